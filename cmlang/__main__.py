@@ -1,0 +1,7 @@
+"""`python -m cmlang`."""
+
+import sys
+
+from cmlang.frontends.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The ways in, each a thin layer on one `Session`."""

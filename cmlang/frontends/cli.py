@@ -1,0 +1,86 @@
+"""The `cmlang` command."""
+
+import gc
+import io
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from cmlang import __version__, limits
+from cmlang.errors import Error
+from cmlang.files import decode
+from cmlang.frontends.console import ERROR, INTERRUPTED, Console
+from cmlang.language.session import Session
+from cmlang.source import Source
+
+_CLOSED_PIPE = 141  # As a shell reports SIGPIPE.
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    # A large model is millions of small objects, which the collector would scan again and again.
+    gc.set_threshold(200_000, 20, 50)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        status = _run(_argument_parser().parse_intermixed_args(argv))
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print("cmlang: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit.
+        if isinstance(error, BrokenPipeError):
+            return _CLOSED_PIPE
+        print(f"cmlang: error: {error.strerror or error}", file=sys.stderr)
+        return ERROR
+    return status
+
+
+def _argument_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="cmlang",
+        usage="cmlang [FILE ...] [-c TEXT] [-i] [--json]",
+        description="Ask about the independence structure of probabilistic models.",
+        epilog="With no FILE or TEXT it opens the REPL, or runs piped input. "
+        "Exit status: 0; 1 if an assertion failed; 2 for an error.",
+    )
+    add = parser.add_argument
+    add("files", nargs="*", metavar="FILE", help="a .cm script to run, or a model file to load")
+    add("-c", dest="texts", metavar="TEXT", action="append", default=[], help="then run this text")
+    add("-i", dest="interactive", action="store_true", help="then open the REPL")
+    add("--json", action="store_true", help="print each result as one line of JSON")
+    add("--version", action="version", version=f"cmlang {__version__}")
+    return parser
+
+
+def _run(options: Namespace) -> int:
+    paths = [Path(file) for file in options.files]
+    has_program = options.texts or any(map(_is_script, paths))
+    reads_input = not has_program and sys.stdin is not None
+    opens_repl = options.interactive or (reads_input and sys.stdin.isatty())
+    session, console = Session(undoable=opens_repl), Console(options.json)
+    try:
+        for path in paths:
+            if _is_script(path):
+                session.run_file(path, console)
+            else:
+                session.load(path)
+        for text in options.texts:
+            session.execute(Source(decode(os.fsencode(text), "the text of -c"), "<-c>"), console)
+        if (reads_input or opens_repl) and not sys.stdin.isatty():
+            piped = decode(sys.stdin.buffer.read(limits.FILE_BYTES + 1), "the input")
+            session.execute(Source(piped, "<stdin>"), console)
+    except Error as error:
+        console.complain(error)
+    if opens_repl and sys.stdin.isatty():
+        from cmlang.frontends.repl import interact
+
+        return interact(session)
+    return console.status
+
+
+def _is_script(path: Path) -> bool:
+    return path.suffix.lower() == ".cm"

@@ -1,0 +1,1 @@
+"""The commands, by topic, each with the reason that `why` gives for it. See `registry`."""

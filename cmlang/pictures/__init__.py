@@ -1,0 +1,1 @@
+"""Pictures of models: as text for a terminal, and as files."""
