@@ -42,7 +42,9 @@ class CmCompleter(Completer):
         self._meta = meta
         self._commands = {name: registry.find(name) for name in registry.all_names()}
 
-    def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
+    def get_completions(
+        self, document: Document, complete_event: CompleteEvent | None = None
+    ) -> Iterator[Completion]:
         line, after = document.current_line_before_cursor.lstrip(), document.text_after_cursor
         if line.startswith(":"):
             yield from self._meta_completions(line)
@@ -87,7 +89,7 @@ class CmCompleter(Completer):
                 if usage.startswith(word):
                     yield Completion(usage.split()[0], -len(word), usage, about)
         elif f"{word} FILE" in self._meta:
-            yield from self.get_completions(Document(f"run {path}"), CompleteEvent())
+            yield from self.get_completions(Document(f"run {path}"))
 
     def _command(self, words: list[Word]) -> Command | None:
         is_operand = len(words) > 1 and words[1].kind in (",", "LINK", "JOIN")

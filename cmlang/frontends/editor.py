@@ -13,6 +13,7 @@ from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.key_binding.bindings.completion import generate_completions
 from prompt_toolkit.keys import Keys
+from prompt_toolkit.layout.processors import TabsProcessor
 from prompt_toolkit.lexers import PygmentsLexer
 from prompt_toolkit.output import create_output
 from prompt_toolkit.styles import Style
@@ -99,6 +100,7 @@ class Editor:
             multiline=True,
             prompt_continuation=_continuation,
             lexer=PygmentsLexer(CmLexer, sync_from_start=False),
+            input_processors=[TabsProcessor(char1=" ", char2=" ")],
             style=Style.from_dict(_STYLE),
             include_default_pygments_style=False,
             completer=self._completer,
@@ -107,7 +109,7 @@ class Editor:
             enable_history_search=True,
             auto_suggest=AutoSuggestFromHistory(),
             bottom_toolbar=self._toolbar,
-            key_bindings=_keys(),
+            key_bindings=_keys(self._completer),
             enable_suspend=True,
             output=create_output(always_prefer_tty=True),
         )
@@ -120,7 +122,10 @@ class Editor:
         return self._prompt.prompt(prompt, handle_sigint=False)
 
     def _toolbar(self) -> StyleAndTextTuples:
-        if signature := self._completer.signature(self._prompt.default_buffer.document):
+        document = self._prompt.default_buffer.document
+        if document.cursor_position_row and not document.current_line:
+            return [("", " Enter runs the input once it is complete. Ctrl-C drops it.")]
+        if signature := self._completer.signature(document):
             return [("class:bottom-toolbar.usage", f" {signature[0]}"), ("", f"  {signature[1]}")]
         return [("", f" {self._status}")]
 
@@ -129,13 +134,13 @@ def _continuation(width: int, line: int, wraps: int) -> str:
     return "" if wraps else _CONTINUATION.rjust(width)
 
 
-def _keys() -> KeyBindings:
+def _keys(completer: CmCompleter) -> KeyBindings:
     keys, at_prompt = KeyBindings(), has_focus("DEFAULT_BUFFER")
 
     @keys.add("enter", filter=at_prompt)
     def run_or_continue(event: KeyPressEvent) -> None:
         buffer, menu = event.current_buffer, event.current_buffer.complete_state
-        if menu and menu.current_completion and len(menu.completions) > 1:
+        if menu and menu.current_completion:
             buffer.complete_state = None
         elif not is_unfinished(buffer.text):
             buffer.validate_and_handle()
@@ -148,12 +153,16 @@ def _keys() -> KeyBindings:
 
     @keys.add("tab", filter=at_prompt)
     def indent_or_complete(event: KeyPressEvent) -> None:
-        document = event.current_buffer.document
+        buffer, document = event.current_buffer, event.current_buffer.document
         indents = document.cursor_position_row and not document.current_line_before_cursor.strip()
         # A terminal that does not mark a paste sends its tabs as keys, with more keys behind them.
         waiting = event.key_processor.input_queue
         if indents or any(press.key not in (Keys.Tab, Keys.CPRResponse) for press in waiting):
-            event.current_buffer.insert_text("  ")
+            buffer.insert_text("  ")
+            return
+        offers = [] if buffer.complete_state else [*completer.get_completions(document)]
+        if len(offers) == 1:
+            buffer.apply_completion(offers[0])
         else:
             generate_completions(event)
 

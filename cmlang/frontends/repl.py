@@ -21,8 +21,10 @@ from cmlang.language import manual
 from cmlang.language.parser import unquote
 from cmlang.language.printing import summary_of, text_of
 from cmlang.language.session import Declared, Outcome, Session
+from cmlang.models.base import Text
 from cmlang.models.listing import Listing
 from cmlang.models.names import counted, natural
+from cmlang.models.triple import Triple
 from cmlang.source import Source
 
 META = {
@@ -36,6 +38,7 @@ _BARE_META = re.compile(r"(quit|exit|undo|names)(?:\(\))?")
 _HELP = re.compile(r'help(?:[ \t]+"?(\w+)"?)?|\?[ \t]*(\w+)?|(\w+)\?')
 _META_LINE = re.compile(r"^[ \t]*(:[a-z].*)$", re.MULTILINE)
 _WELCOME = "Try `a -> c <- b`, then `why dsep a, b | c`. `help` says more, and Ctrl-D leaves."
+_SHORT = 50  # Characters.
 _QUIET, _ALARMING = "2", "31"  # As a terminal numbers its styles.
 
 
@@ -146,7 +149,7 @@ class _Repl:
     def _names(self) -> None:
         bindings, current = self._scope.bindings, self._scope.current.name
         entries = [
-            (name, summary_of(bindings[name]) + " (current)" * (name == current))
+            (name, _about(bindings[name]) + " (current)" * (name == current))
             for name in natural(bindings)
         ]
         print(manual.glossary(entries, _width()) if entries else "No name is bound.", flush=True)
@@ -176,7 +179,17 @@ def _show(outcome: Outcome) -> None:
 
 
 def _declaration(name: str | None, value: object) -> str:
-    return f"{name}: {summary_of(value)}" if name else summary_of(value)
+    if name is None:
+        return value if isinstance(value, Text) else _about(value)
+    return f"{name}: {_about(value)}"
+
+
+def _about(value: object) -> str:
+    """The summary, and the value too if it is short."""
+    is_small = isinstance(value, frozenset | tuple) and len(value) <= _SHORT // 3
+    text = text_of(value) if is_small or isinstance(value, int | float | Triple) else ""
+    is_short = 0 < len(text) <= _SHORT and "\n" not in text
+    return f"{summary_of(value)}, {text}" if is_short else summary_of(value)
 
 
 def _complain(error: Error) -> None:

@@ -11,7 +11,8 @@ from cmlang.language.evaluation import Evaluator
 from cmlang.language.parser import parse
 from cmlang.language.session import Declared, Listener, Outcome, Result, Session
 from cmlang.language.syntax import Statement
-from cmlang.models.names import quoted
+from cmlang.models.base import Text
+from cmlang.models.names import counted, quoted
 from cmlang.source import Source
 
 
@@ -72,6 +73,8 @@ class Transcript:
         try:
             files = [] if is_building else self._files(source, statements)
             self._session.perform(statements, source, hear)
+            if isinstance(statements[0], syntax.States):
+                declared.append(_answer_to(statements[0]))
             if declared:
                 listener(declared[0])
             outcome = own[0] if own else None
@@ -97,6 +100,11 @@ def _as_source(opening: Path | str) -> str:
     if isinstance(opening, str):
         return opening
     return f"{'run' if opening.suffix.lower() == '.cm' else 'load'} {quoted(str(opening))}"
+
+
+def _answer_to(states: syntax.States) -> Declared:
+    variables, count = len(states.variables), len(states.states)
+    return Declared(None, Text(f"{counted(count, 'state')} for {counted(variables, 'variable')}"))
 
 
 def _builds(statement: Statement) -> bool:

@@ -1,5 +1,6 @@
 """The text of `help`, made from the table of commands."""
 
+import re
 from collections.abc import Iterable
 from itertools import groupby
 from textwrap import fill, indent
@@ -9,6 +10,7 @@ from cmlang.language import registry
 from cmlang.language.registry import Command
 
 WIDTH = 80
+_GLUE = "\N{NO-BREAK SPACE}"
 _LEAST_COLUMN = 36  # A description with less room than this goes under its name.
 
 # For each keyword, what it does and an example.
@@ -69,14 +71,19 @@ def glossary(entries: Iterable[tuple[str, str]], width: int) -> str:
 
 
 def wrapped(text: str, width: int, margin: str = "") -> str:
+    """Code in backquotes stays on one line, if it fits."""
+
+    def glued(code: re.Match[str]) -> str:
+        return re.sub(r"\s", _GLUE, code[0]) if len(margin + code[0]) + 2 <= width else code[0]
+
     return fill(
-        text,
+        re.sub("`[^`]*`", glued, text),
         width,
         initial_indent=margin,
         subsequent_indent=margin,
         break_long_words=False,
         break_on_hyphens=False,
-    )
+    ).replace(_GLUE, " ")
 
 
 def _overview(width: int) -> str:
