@@ -1,6 +1,9 @@
 """The only code that reads and writes users' files."""
 
+import io
 import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -9,6 +12,18 @@ from cmlang.errors import Error
 from cmlang.source import Source
 
 writing_allowed: ContextVar[bool] = ContextVar("writing_allowed", default=True)
+read_handler: ContextVar[Callable[[Path], None] | None] = ContextVar("read_handler", default=None)
+_rehearsed: ContextVar[dict[str, bytes] | None] = ContextVar("rehearsed", default=None)
+
+
+@contextmanager
+def rehearsal() -> Iterator[None]:
+    """Within it, what is written is kept in memory and read back from there. No file changes."""
+    token = _rehearsed.set({})
+    try:
+        yield
+    finally:
+        _rehearsed.reset(token)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -17,10 +32,14 @@ def read_bytes(path: Path) -> bytes:
     import zlib
 
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            content = file.read(limits.FILE_BYTES + 1)
+        held = (_rehearsed.get() or {}).get(os.path.realpath(path))
+        with path.open("rb") if held is None else io.BytesIO(held) as file:
+            unpacked = gzip.open(file) if path.suffix.lower() == ".gz" else file  # noqa: SIM115
+            content = unpacked.read(limits.FILE_BYTES + 1)
     except (OSError, EOFError, ValueError, zlib.error) as error:
         raise Error(f"cannot read {path}: {_cause(error)}") from None
+    if tell := read_handler.get():
+        tell(path)
     return content
 
 
@@ -57,6 +76,10 @@ def _replace(target: Path, content: bytes) -> None:
     exists = target.exists()
     if exists and not target.is_file():
         raise OSError("it is not a regular file")
+    if (rehearsed := _rehearsed.get()) is not None:
+        os.stat(f"{target.parent}{os.sep}")  # Fails as the write would, if there is no such folder.
+        rehearsed[str(target)] = content
+        return
     if exists and not os.access(target, os.W_OK):
         raise OSError("it is read-only")
     draft = target.with_name(f".cmlang-{os.urandom(8).hex()}")

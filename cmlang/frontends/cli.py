@@ -25,7 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        status = _run(_argument_parser().parse_intermixed_args(argv))
+        status = _dispatch(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
     except KeyboardInterrupt:
         print("cmlang: interrupted", file=sys.stderr)
@@ -39,10 +39,32 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
+def _dispatch(arguments: Sequence[str]) -> int:
+    if arguments and arguments[0] == "doc":
+        from cmlang.frontends.documents import update_all
+
+        options = _doc_argument_parser().parse_intermixed_args(arguments[1:])
+        return update_all(options.paths, check=options.check)
+    return _run(_argument_parser().parse_intermixed_args(arguments))
+
+
+def _doc_argument_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="cmlang doc",
+        description="Run the cm blocks of documents, and write each result under its statement.",
+        epilog="Exit status: 0; 1 for a stale answer or a failed assertion; 2 for an error.",
+    )
+    add = parser.add_argument
+    kinds = "a Markdown, reStructuredText, LaTeX or .cm file, or a folder of them"
+    add("paths", nargs="+", type=Path, metavar="PATH", help=kinds)
+    add("--check", action="store_true", help="write nothing, and print a diff of what is stale")
+    return parser
+
+
 def _argument_parser() -> ArgumentParser:
     parser = ArgumentParser(
         prog="cmlang",
-        usage="cmlang [FILE ...] [-c TEXT] [-i] [--json]",
+        usage="cmlang [FILE ...] [-c TEXT] [-i] [--json]\n       cmlang doc [--check] PATH ...",
         description="Ask about the independence structure of probabilistic models.",
         epilog="With no FILE or TEXT it opens the REPL, or runs piped input. "
         "Exit status: 0; 1 if an assertion failed; 2 for an error.",

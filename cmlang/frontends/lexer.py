@@ -59,7 +59,7 @@ class CmLexer(RegexLexer):
         "first name": [
             (
                 rf"({_NAME})([^\S\n]*)(=)(?!=)",
-                bygroups(Name.Variable, Whitespace, Operator),
+                bygroups(Name.Variable, Whitespace, Operator),  # type: ignore[no-untyped-call]
                 "#pop",
             ),
             (rf"(?>{_NAME})(?={_ARGUMENT})", Name.Function, ("#pop", "rest")),
@@ -87,6 +87,6 @@ class CmLexer(RegexLexer):
             include("blank"),
             include("word"),
         ],
-        "states": [(r"(,)(\s*)", bygroups(Punctuation, Whitespace)), include("line")],
+        "states": [(r",\s*", Punctuation), include("line")],
         "line": [(r"(?=[\n;])", Text, "#pop"), include("blank"), include("word")],
     }
