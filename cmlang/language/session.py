@@ -16,7 +16,7 @@ from cmlang.language.evaluation import Evaluator
 from cmlang.language.parser import parse
 from cmlang.language.scope import Scope
 from cmlang.language.syntax import Chain, Name, Statement
-from cmlang.models.base import Model, NumericModel
+from cmlang.models.base import Model, NumericModel, Text
 from cmlang.models.graphs import Dag
 from cmlang.models.names import spell
 from cmlang.source import Source
@@ -111,6 +111,12 @@ class Session:
             self._listeners.pop()
             writing_allowed.reset(token)
 
+    def report(self, failed: AssertionFailed) -> None:
+        """Pass a failure to the listener of the statement now running, or else raise it."""
+        if not self._listeners:
+            raise failed
+        self._listeners[-1](failed)
+
     def _collect(self, action: Callable[[Listener], None]) -> list[object]:
         outcomes: list[Outcome] = []
         action(outcomes.append)
@@ -160,7 +166,7 @@ class Session:
                     self.scope.declare_states(variable, states)
             case syntax.Assertion():
                 if failed := failure(statement, evaluator):
-                    self._listeners[-1](failed)
+                    self.report(failed)
             case syntax.GraphBlock() | syntax.NetworkBlock() | syntax.ScriptBlock():
                 name = statement.name.text if statement.name else None
                 self._declare(name, evaluator.block(statement))
@@ -175,7 +181,7 @@ class Session:
             name = next((n for n in written if self.scope.bindings.get(n) is value), None)
             self.scope.select(value, name)
             self._listeners[-1](Declared(name, value))
-        elif not call or evaluator.command(call).gives_value:
+        elif not call or (evaluator.command(call).gives_value and not _is_blank(value)):
             self._listeners[-1](Result(value, evaluator.source, node))
 
     def _declare(self, name: str | None, value: object) -> None:
@@ -206,6 +212,10 @@ class Session:
                     f"extend it with `{name or 'G'} = add a -> b`, or declare a `dag {{ … }}` block"
                 )
                 raise Error(message, hint).at(node)
+
+
+def _is_blank(value: object) -> bool:
+    return isinstance(value, Text) and not value
 
 
 def _located(problem: Exception, statement: Statement, source: Source) -> Error:

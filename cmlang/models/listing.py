@@ -34,7 +34,12 @@ class Listing(Value, Generic[Item]):
         return any(True for _ in self)
 
     def size(self) -> int:
-        return self._count() if self._count else sum(1 for _ in self)
+        if self._count:
+            return self._count()
+        size = sum(1 for _ in islice(self, limits.HELD_ITEMS + 1))
+        if size > limits.HELD_ITEMS:
+            raise _too_many(limits.HELD_ITEMS)
+        return size
 
     def whole(self, limit: int = limits.HELD_ITEMS) -> frozenset[Item]:
         """All the items, or an error if there are more than `limit`."""
@@ -42,9 +47,7 @@ class Listing(Value, Generic[Item]):
             items = frozenset(islice(self, limit + 1))
             if len(items) <= limit:
                 return items
-        raise Error(
-            f"the listing has more than {limit:,} items", "ask for some of them: take 10 (…)"
-        )
+        raise _too_many(limit)
 
     def _identity(self) -> Hashable:
         return self.whole() or None
@@ -73,3 +76,7 @@ class Listing(Value, Generic[Item]):
 
     def to_json(self) -> object:
         return self.whole(limits.PRINTED_ITEMS)
+
+
+def _too_many(limit: int) -> Error:
+    return Error(f"the listing has more than {limit:,} items", "ask for some: take 10 (…)")
