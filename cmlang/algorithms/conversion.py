@@ -6,11 +6,12 @@ from cmlang import limits
 from cmlang.algorithms.ancestry import topological_order
 from cmlang.errors import Error
 from cmlang.models.base import derived
-from cmlang.models.graphs import NOBODY, Dag
+from cmlang.models.graphs import NOBODY, Dag, Graph
 from cmlang.models.names import natural
 from cmlang.models.structure import Part, Structure
 
 Directed = Dag | Structure
+Shape = Dag | Structure | Graph  # A model as the algorithms take it.
 
 
 def check_links(count: int) -> None:

@@ -5,16 +5,17 @@ Where the answer is no, a triple shows it.
 
 from cmlang.algorithms.ancestry import ancestors, closure
 from cmlang.algorithms.chordal import perfect_dag
-from cmlang.algorithms.connection import moral_reach, open_path
-from cmlang.algorithms.conversion import Directed, homes
+from cmlang.algorithms.connection import open_path
+from cmlang.algorithms.conversion import Directed, Shape, homes
 from cmlang.algorithms.expansion import expanded
+from cmlang.algorithms.moral import moral_reach
 from cmlang.algorithms.ratio import Powers, cancel, terms
 from cmlang.algorithms.statements import defining_statements
 from cmlang.models.graphs import Dag, Graph
 from cmlang.models.names import first, natural_key, set_key
 from cmlang.models.triple import Triple
 
-Shape = Directed | Graph
+__all__ = ["Shape", "as_directed", "difference", "equivalent", "lost_independence"]
 
 
 def equivalent(one: Shape, other: Shape) -> bool:
@@ -87,7 +88,7 @@ def lost_independence(one: Shape, other: Shape) -> Triple | None:
     for names, given, others in defining_statements(one):
         ancestral |= closure(graph.parents, names - ancestral, ancestral)
         reached = moral_reach(graph, ancestral, names, given)
-        if any(name in others and name not in names for name in reached):
+        if any(name in others and name not in names and name not in given for name in reached):
             way = open_path(graph, names, frozenset(others - names - given), given)
             assert way is not None
             return Triple(way[0], way[-1], given)

@@ -41,8 +41,7 @@ def defining_statements(model: Directed | Graph) -> Iterator[tuple[Names, Names,
         return
     earlier: set[str] = set()
     for _, new, shared in factors(model):
-        if len(shared) < len(earlier):
-            yield new, shared, earlier
+        yield new, shared, earlier
         earlier |= new
 
 

@@ -239,8 +239,9 @@ def _set_or_family(items: list[object]) -> frozenset[Any]:
     for item in items:
         if isinstance(item, bool | None):
             raise Error(f"a set cannot hold `{show(item)}`", f'the variable is "{show(item)}"')
-        if isinstance(item, int | float | tuple | Listing) or kind_of(item) == "a family":
-            raise Error(f"a set or a family cannot hold {kind_of(item)}")
+        for part in item if isinstance(item, tuple) else [item]:
+            if isinstance(part, int | float | Listing) or kind_of(part) == "a family":
+                raise Error(f"a set or a family cannot hold {kind_of(part)}")
         if names and not isinstance(item, str):
             hint = "put the variable in braces of its own, or use `union`"
             raise Error(f"this mixes the variable `{spell(names[0])}` with {kind_of(item)}", hint)

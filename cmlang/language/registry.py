@@ -28,7 +28,7 @@ TOPICS: Mapping[str, tuple[str, ...]] = {
     "Basics": ("basics", "storage"),
     "Graphs": ("graphs", "factorization"),
     "Structures": ("structures", "conversions"),
-    "Independence": ("separation", "equivalence", "separators"),
+    "Independence": ("separation", "equivalence", "separators", "differences"),
     "Transformations": ("transformations", "classes"),
     "Causal": ("causal",),
     "Pictures": ("drawing",),

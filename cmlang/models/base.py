@@ -34,6 +34,10 @@ class Value(ABC):
         """Its source inside a family or a list."""
         return str(self)
 
+    def remark(self) -> str:
+        """A comment to print beside it in a family or a list."""
+        return ""
+
     def __repr__(self) -> str:
         return str(self)
 

@@ -236,6 +236,12 @@ class Dag(MixedGraph):
         links = _checked(arrows, "->") + _checked(bidirected, "<->")
         self._link(links, checked_names(nodes), _checked_marks(marks), None)
 
+    def with_parents(self, parents: Adjacency) -> "Dag":
+        """A copy with other arrows, which are known to make no cycle."""
+        dag = Dag.__new__(Dag)
+        dag._hold(parents, {}, self.spouses, self.marks, self.attributes)
+        return dag
+
 
 class Graph(MixedGraph):
     """A Markov network: an undirected graph."""

@@ -9,11 +9,18 @@ MIRRORED = {"->": "<-", "<-": "->", "<->": "<->", "--": "--"}
 
 
 class Path(Value):
-    """Nodes, and between each two the link that joins them: `->`, `<-`, `<->` or `--`."""
+    """Nodes, and between each two the link that joins them: `->`, `<-`, `<->` or `--`.
+
+    `blockers`, where a listing was asked for them, holds the nodes that block the path. They print
+    as a comment, and do not count in `==`.
+    """
 
     kind = "a path"
 
-    def __init__(self, nodes: Iterable[str], links: Iterable[str]) -> None:
+    def __init__(
+        self, nodes: Iterable[str], links: Iterable[str], blockers: tuple[str, ...] | None = None
+    ) -> None:
+        self.blockers = blockers
         self.nodes = tuple(nodes)
         self.links = tuple(links)
 
@@ -37,5 +44,17 @@ class Path(Value):
         steps = zip(self.links, self.nodes[1:], strict=True)
         return spell(self.nodes[0]) + "".join(f" {link} {spell(node)}" for link, node in steps)
 
+    def remark(self) -> str:
+        if not self.blockers:
+            return "" if self.blockers is None else "open"
+        colliders = set(self.colliders)
+        causes = (
+            f"the collider {spell(node)}" if node in colliders else f"the given {spell(node)}"
+            for node in self.blockers
+        )
+        return f"blocked by {' and '.join(causes)}"
+
     def to_json(self) -> object:
-        return self.nodes
+        if self.blockers is None:
+            return self.nodes
+        return {"path": self.nodes, "blocked_by": self.blockers}

@@ -6,6 +6,8 @@ from typing import Annotated
 from cmlang.algorithms import connection, statements
 from cmlang.algorithms.adjacency import families
 from cmlang.algorithms.ancestry import ancestors, ancestral_graph
+from cmlang.algorithms.conversion import Shape
+from cmlang.algorithms.moral import moral_reach
 from cmlang.algorithms.separation import Names, separated
 from cmlang.errors import Error
 from cmlang.language.commands.checks import (
@@ -87,7 +89,7 @@ class Separation(Reason):
     """A verdict of `dsep`, with the model and the three sets that it is about."""
 
     verdict: bool
-    model: Dag | Graph | Structure
+    model: Shape
     x: Names
     y: Names
     given: Names
@@ -166,6 +168,10 @@ def why_dsep(
 ) -> OpenPath | Cut:
     shape = as_independence_model(model)
     x, y, given = question(shape, x, y, given)
+    return explain_separation(shape, x, y, given)
+
+
+def explain_separation(shape: Shape, x: Names, y: Names, given: Names) -> OpenPath | Cut:
     graph = as_searchable(shape)
     if (nodes := connection.open_path(graph, x, y, given)) is None:
         return _cut(shape, x, y, given)
@@ -173,11 +179,11 @@ def why_dsep(
     return OpenPath(False, shape, x, y, given, route, connection.openers(graph, route, given))
 
 
-def _cut(shape: Dag | Graph | Structure, x: Names, y: Names, given: Names) -> Cut:
+def _cut(shape: Shape, x: Names, y: Names, given: Names) -> Cut:
     graph = as_searchable(shape)
     within = graph.scope if isinstance(shape, Graph) else ancestors(graph, x | y | given)
     ancestral = shape.scope & within
-    near = ancestral.intersection(connection.moral_reach(graph, within, x, given))
+    near = ancestral.intersection(moral_reach(graph, within, x, given)) - given
     married = []
     if not isinstance(shape, Graph):
         kept = ancestral_graph(shape, ancestral) if isinstance(shape, Dag) else shape
