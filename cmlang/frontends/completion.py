@@ -40,7 +40,11 @@ class CmCompleter(Completer):
     def __init__(self, scope: Scope, meta: Mapping[str, str]) -> None:
         self._scope = scope
         self._meta = meta
-        self._commands = {name: registry.find(name) for name in registry.all_names()}
+        self._commands = {
+            name: command
+            for command in registry.all_commands()
+            for name in (command.name, *command.aliases)
+        }
 
     def get_completions(
         self, document: Document, complete_event: CompleteEvent | None = None
@@ -52,18 +56,18 @@ class CmCompleter(Completer):
         place = place_of(document.text_before_cursor, after)
         if place.in_comment:
             return
-        is_quoted, start = place.typed.startswith('"'), -len(place.typed)
-        has_closing_quote = is_quoted and after.startswith('"')
-        typed = _text_of(place.typed)
+        is_quoted, typed = place.typed.startswith('"'), _text_of(place.typed)
+        offered = set()
         for offer in self._offers(place):
             for name in _matches(offer.names, typed):
-                text = offer.written(name)
-                if is_quoted and offer.written is spell:
-                    text = quoted(name)
-                if text.startswith('"') or not is_quoted:
-                    text = text.removesuffix('"') if has_closing_quote else text
-                    shown = os.path.basename(name.rstrip("/")) if offer.written is _as_path else ""
-                    yield Completion(text, start, quoted(shown)[1:-1] or text, offer.about(name))
+                text = quoted(name) if is_quoted and offer.written is spell else offer.written(name)
+                if text in offered or (is_quoted and not text.startswith('"')):
+                    continue
+                offered.add(text)
+                shown = _last_part(name) if offer.written is _as_path else text
+                if is_quoted and after.startswith('"'):
+                    text = text.removesuffix('"')
+                yield Completion(text, -len(place.typed), shown, offer.about(name))
 
     def signature(self, document: Document) -> tuple[str, str] | None:
         """The usage and the summary of the innermost command at the cursor."""
@@ -122,7 +126,7 @@ class CmCompleter(Completer):
 
     def _starts(self, place: Place, lead: list[Word]) -> list[_Offer]:
         """What may begin an expression."""
-        commands = {name: command for name, command in self._commands.items() if command}
+        commands = self._commands
         if lead and lead[-1].text == "why":
             commands = {name: command for name, command in commands.items() if command.explain}
             return [_Offer(commands, lambda name: commands[name].summary)]
@@ -165,8 +169,8 @@ class CmCompleter(Completer):
             return [_files(_text_of(place.typed))] + [self._bound()] * (not parameter.required)
         if parameter.role is Role.MODEL:
             return [self._bound(Model)]
-        choices = {"format": FORMATS, "topic": manual.subjects()}.get(parameter.name)
-        if names := choices or _choices(parameter.annotation):
+        words = {"format": FORMATS, "topic": manual.subjects(), "effect": ("total", "direct")}
+        if names := _choices(parameter.annotation) or words.get(parameter.name):
             return [_Offer(names, lambda _: "", str if parameter.role is Role.VALUE else spell)]
         return [] if parameter.role is Role.WORD else [self._bound()]
 
@@ -239,6 +243,10 @@ def _files(typed: str) -> _Offer:
 def _as_path(path: str) -> str:
     """The quote stays open after a folder."""
     return quoted(path)[:-1] if path.endswith("/") else quoted(path)
+
+
+def _last_part(path: str) -> str:
+    return quoted(os.path.basename(path.rstrip("/")))[1:-1]
 
 
 def _matches(names: Collection[str], typed: str) -> list[str]:

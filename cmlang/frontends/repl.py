@@ -15,7 +15,7 @@ from cmlang.frontends.console import OK
 from cmlang.frontends.editor import Editor, PlainReader, is_capable
 from cmlang.frontends.interrupts import guarded, interruptibly
 from cmlang.frontends.place import QUOTED
-from cmlang.frontends.replay import LACKING, SHOWN_ITEMS, save_script
+from cmlang.frontends.replay import LACKING, LAST, SHOWN_ITEMS, save_script
 from cmlang.frontends.transcript import Transcript
 from cmlang.language import manual
 from cmlang.language.parser import unquote
@@ -35,7 +35,7 @@ META = {
 }
 # What is taken for a meta command without its colon, unless the word is bound.
 _BARE_META = re.compile(r"(quit|exit|undo|names)(?:\(\))?")
-_HELP = re.compile(r'help(?:[ \t]+"?(\w+)"?)?|\?[ \t]*(\w+)?|(\w+)\?')
+_HELP = re.compile(r'help(?:[ \t]+"?(:?\w+)"?)?|\?[ \t]*(\w+)?|(\w+)\?')
 _META_LINE = re.compile(r"^[ \t]*(:[a-z].*)$", re.MULTILINE)
 _WELCOME = "Try `a -> c <- b`, then `why dsep a, b | c`. `help` says more, and Ctrl-D leaves."
 _SHORT = 50  # Characters.
@@ -134,17 +134,14 @@ class _Repl:
                 raise Error(f"`{word}` is not a meta command", hint)
 
     def _help(self, topic: str | None) -> None:
-        meta = [
-            entry for entry in META.items() if topic and topic.lstrip(":") in entry[0][1:].split()
-        ]
-        if topic is None:
-            entries = [*META.items(), ("_", "The last result.")]
-            meta_help = f"At the prompt\n{manual.glossary(entries, _width())}"
-            print(f"{meta_help}\n\n{manual.help_text(None, _width())}", flush=True)
-        elif meta and topic not in manual.subjects():
-            print(manual.glossary(meta, _width()), flush=True)
+        width = _width()
+        if topic is None or f":{topic.lstrip(':')}" in META or topic in ("_", ":save"):
+            entries = [*META.items(), (LAST, "The last result.")]
+            text = f"At the prompt\n{manual.glossary(entries, width)}"
+            text += "" if topic else f"\n\n{manual.help_text(None, width)}"
         else:
-            print(manual.help_text(topic, _width()), flush=True)
+            text = manual.help_text(topic, width)
+        print(text, flush=True)
 
     def _names(self) -> None:
         bindings, current = self._scope.bindings, self._scope.current.name

@@ -121,11 +121,11 @@ def file_arguments(node: object, evaluator: Evaluator) -> Iterator[tuple[Stateme
 
 
 def _path(node: Expression, evaluator: Evaluator, is_sure: bool) -> str | None:
-    """Where the file may be left out, the argument may be a model, too costly to compute twice."""
-    if isinstance(node, Name) and (node.quoted or evaluator.is_free(node)):
+    """Where the file may be left out, only quoted text and a name bound to text are paths."""
+    if isinstance(node, Name) and (node.quoted or (is_sure and evaluator.is_free(node))):
         typed = evaluator.source.text[node.start : node.end]
         return unquote(typed) if node.quoted else typed
-    if is_sure or isinstance(syntax.unbracketed(node), Name):
+    if is_sure or (isinstance(node, Name) and not evaluator.is_free(node)):
         with suppress(Error):  # The statement itself will report it.
             value = evaluator.value(node)
             return value if isinstance(value, str) else None

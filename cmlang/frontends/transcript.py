@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from cmlang.errors import AssertionFailed, Error
+from cmlang.errors import Error
 from cmlang.frontends.replay import LAST, Step, file_arguments
 from cmlang.language import syntax
 from cmlang.language.evaluation import Evaluator
@@ -58,29 +58,24 @@ class Transcript:
         self._scope.roll_back(self.steps[-1].mark if self.steps else self._first_mark)
 
     def _take_step(self, source: Source, statements: list[Statement], listener: Listener) -> None:
-        own: list[Outcome] = []  # Not the outcomes of a file that the statement runs.
-        declared: list[Declared] = []
-        is_building = _builds(statements[0])
+        first, outcomes = statements[0], list[Outcome]()
 
         def hear(outcome: Outcome) -> None:
-            if isinstance(outcome, Declared):
-                declared[:] = [outcome]  # Many arrows, or a whole file, get one answer.
-                return
-            listener(outcome)
-            if outcome.source is source:
-                own.append(outcome)
+            outcomes.append(outcome)
+            if not isinstance(outcome, Declared):
+                listener(outcome)
 
         try:
-            files = [] if is_building else self._files(source, statements)
+            files = self._files(source, statements)
             self._session.perform(statements, source, hear)
-            if isinstance(statements[0], syntax.States):
-                declared.append(_answer_to(statements[0]))
-            if declared:
-                listener(declared[0])
-            outcome = own[0] if own else None
-            if isinstance(outcome, AssertionFailed):
+            if isinstance(first, syntax.States):
+                listener(_answer_to(first))
+            elif declared := [outcome for outcome in outcomes if isinstance(outcome, Declared)]:
+                listener(declared[-1])  # A whole file gets one answer.
+            if isinstance(first, syntax.Assertion) and outcomes:  # It failed.
                 return
-            current, result = self._scope.current, outcome if isinstance(outcome, Result) else None
+            results = (o for o in outcomes if isinstance(o, Result) and o.source is source)
+            current, result = self._scope.current, next(results, None)
             if result:
                 self._scope.bind(LAST, result.value)
             self.steps.append(Step(source, statements, files, result, current, self._scope.mark()))

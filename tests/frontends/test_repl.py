@@ -13,7 +13,7 @@ pyte = pytest.importorskip("pyte")
 
 PATIENCE = 120  # Seconds. Only a failing test waits this long.
 CTRL_C, CTRL_D, UP, RIGHT = "\x03", "\x04", "\x1b[A", "\x1b[C"
-ENDLESS = f"size (independencies (dag {{ {'; '.join(f'v{n}' for n in range(40))} }}))"
+ENDLESS = f"item {10**15} (independencies (dag {{ {'; '.join(f'v{n}' for n in range(40))} }}))"
 CMLANG = f"{shlex.quote(sys.executable)} -m cmlang"
 
 
@@ -150,7 +150,7 @@ def test_history_is_kept_and_suggested(start):
 
 @pytest.mark.parametrize("term", ["xterm", "dumb"])
 def test_ctrl_c_stops_a_query_or_drops_an_input_and_keeps_the_session(start, term):
-    terminal = start(TERM=term, columns=300)
+    terminal = start(TERM=term, columns=320)
     terminal.enter("dag G { a -> b }", "G> ")
     terminal.send(f"size {{a}}; {ENDLESS}; K = {{a}}\r")
     terminal.wait(lambda: "1" in terminal.lines)

@@ -88,6 +88,11 @@ def test_a_plain_session_is_saved_as_it_was_typed():
     assert prompt.save() == "# A cmlang session.\ndag G {\n  a -> b\n}\nparents b\n"
 
 
+def test_a_statement_stands_though_an_assertion_in_its_script_fails():
+    prompt = Prompt().type("a -> b; script T { reverse a -> b; assert dsep a, b }; G = apply T")
+    assert prompt.session.scope.bindings["G"] == cmlang.Dag([("b", "a")])
+
+
 def test_random_sessions_replay():
     inputs = [
         *["a -> b", "b -> c; c -> a", "c -> d; d -> e", "dag G { a -> c }", "dag { b -> c }"],
@@ -122,8 +127,10 @@ def test_relative_paths_still_lead_to_their_files(file):
 
 def test_a_picture_is_drawn_where_it_was():
     Path("out").mkdir()
-    prompt = Prompt().type("P = <a>, <a, b>", "draw P", "draw", 'draw "p.svg"', 'draw "q.svg" P')
-    assert prompt.save("out/s.cm").endswith('draw P\ndraw\ndraw "../p.svg"\ndraw "../q.svg" P\n')
+    prompt = Prompt().type(
+        "P = <a>, <a, b>", "draw P", "draw reduce", 'draw "p.svg"', 'draw "q.svg" P'
+    )
+    assert prompt.save("out/s.cm").endswith('draw reduce\ndraw "../p.svg"\ndraw "../q.svg" P\n')
 
 
 def test_what_ran_before_the_prompt_is_saved_and_cannot_be_undone():
