@@ -1,6 +1,8 @@
 """Lark parsers for the grammars in `grammar/`, and their errors in our form."""
 
+import re
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -67,7 +69,8 @@ class Parser:
             raise error.within(source) from None
 
     def _explain(self, mistake: Mistake) -> Error:
-        shown = mistake.found[:40] if mistake.found.isprintable() else ascii(mistake.found[:40])
+        opening = mistake.found[:40].partition("\n")[0].replace("\t", " ")
+        shown = opening if opening.isprintable() else ascii(opening)
         endings = {"": "end of the text", "\n": "end of the line"}
         message = f"unexpected {endings.get(mistake.found, f'`{shown}`')}"
         expected = sorted({self._word(terminal) for terminal in mistake.expected})
@@ -85,6 +88,17 @@ class Parser:
         return f"`{pattern.value}`" if is_literal else terminal.strip("_").replace("_", " ").lower()
 
 
+class Blocks(Transformer[Token, Any]):
+    """For a text that is a run of blocks of tokens: sorts them by the type of their first."""
+
+    def start(self, blocks: list[Any]) -> Mapping[str, list[list[Token]]]:
+        by_type: dict[str, list[list[Token]]] = defaultdict(list)
+        for block in blocks:
+            if tokens := getattr(block, "children", None):
+                by_type[tokens[0].type].append(tokens)
+        return by_type
+
+
 def span_of(token: Token) -> Span:
     return Span(token.start_pos or 0, token.end_pos or 0)
 
@@ -95,7 +109,8 @@ def _mistake(error: UnexpectedCharacters | UnexpectedToken, text: str) -> Mistak
     terminals = {name for name in state.parse_conf.states[state.position] if name.isupper()}
     if isinstance(error, UnexpectedCharacters):
         start = error.pos_in_stream or 0
-        return Mistake(text, Span(start, start + 1), error.char, previous, terminals)
+        found = word[0] if (word := re.match(r"\w+", text[start : start + 40])) else error.char
+        return Mistake(text, Span(start, start + len(found)), found, previous, terminals)
     end = len(text.rstrip())
     span = Span(end, end) if error.token.type == "$END" else span_of(error.token)
     return Mistake(text, span, text[span.start : span.end], previous, terminals)

@@ -1,0 +1,39 @@
+"""Reading networks from files: bnlearn's own BIF, and the other formats as pyAgrum writes them."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pyagrum
+
+import cmlang
+from tests.benchmarks.harness import Contender, bnlearn_text, race
+
+NETWORKS = ["alarm", "hepar2", "pigs", "water", "link", "munin", "pathfinder", "barley", "diabetes"]
+FORMATS = {"BIF": "bif", "Hugin NET": "net", "XMLBIF": "bifxml", "XDSL": "xdsl"}
+LARGE = 200_000
+
+
+def same_graph(ours, theirs):
+    named = {(theirs.variable(a).name(), theirs.variable(b).name()) for a, b in theirs.arcs()}
+    return ours.scope == set(theirs.names()) and ours.structure.arrows == named
+
+
+def reading(format_name, path):
+    size = path.stat().st_size
+    floor = 2 if size >= LARGE else 0.5 if format_name == "BIF" else None
+    ours = Contender("cmlang", lambda: str(path), cmlang.load)
+    peer = Contender("pyagrum.loadBN", lambda: str(path), pyagrum.loadBN)
+    case = f"{path.stem}, {size // 1000:,} KB"
+    return race(f"Read {format_name}", case, ours, [peer], floor, same=same_graph)
+
+
+def rows():
+    with TemporaryDirectory() as folder:
+        for format_name, extension in FORMATS.items():
+            for name in NETWORKS:
+                path, original = Path(folder, f"{name}.{extension}"), Path(folder, f"{name}.bif")
+                if path == original:
+                    path.write_text(bnlearn_text(name), encoding="utf-8")
+                else:
+                    pyagrum.saveBN(pyagrum.loadBN(str(original)), str(path))
+                yield reading(format_name, path)
