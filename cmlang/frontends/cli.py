@@ -8,7 +8,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from cmlang import __version__, limits
+import cmlang.limits as limits
+from cmlang import __version__
 from cmlang.errors import Error
 from cmlang.files import decode
 from cmlang.frontends.console import ERROR, INTERRUPTED, Console
