@@ -31,6 +31,15 @@ def subsets(items):
     return map(frozenset, chain.from_iterable(sized))
 
 
+def minimal_sets(sets):
+    sets = list(sets)
+    return [one for one in sets if not any(other < one for other in sets)]
+
+
+def with_marks(dag, **marks):
+    return Dag(dag.arrows, dag.nodes, dag.bidirected, marks)
+
+
 def letters(count):
     return list("abcdefghijklmnopqrstuvwxyz"[:count])
 

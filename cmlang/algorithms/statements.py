@@ -7,6 +7,7 @@ from math import prod
 
 from cmlang import limits
 from cmlang.algorithms.ancestry import ancestors, descendants
+from cmlang.algorithms.chordal import perfect_dag
 from cmlang.algorithms.conversion import Directed, factors
 from cmlang.algorithms.expansion import expanded
 from cmlang.algorithms.separation import Names, separated
@@ -72,7 +73,8 @@ def _all_separators(graph: Dag | Graph, x: Names, y: Names, others: list[str]) -
 
 def free_parameters(model: Directed | Graph, sizes: Mapping[str, int]) -> int:
     if isinstance(model, Graph):
-        return _interactions(model, sizes)
+        dag = perfect_dag(model)
+        return _interactions(model, sizes) if dag is None else free_parameters(dag, sizes)
     return sum(
         (_cells(new, sizes) - 1) * _cells(shared, sizes) for _, new, shared in factors(model)
     )
