@@ -10,6 +10,7 @@ Names are imported on first use, so that a structural query never waits for nump
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
@@ -43,12 +44,11 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        registry = import_module("cmlang.language.registry") if name[0] != "_" else None
         if name == "__all__":
             return [name for name in __dir__() if name != "help"]
         if home := _HOMES.get(name) or _HOOKS.get(name):
             value = getattr(import_module(f"cmlang.{home}"), name)
-        elif registry and (command := registry.find(name)):
+        elif _may_be_command(name) and (command := _registry().find(name)):
             value = command.function
         else:
             raise AttributeError(f"module 'cmlang' has no attribute {name!r}")
@@ -56,4 +56,11 @@ else:
         return value
 
     def __dir__() -> list[str]:
-        return [*_HOMES, *import_module("cmlang.language.registry").all_names()]
+        return [*_HOMES, *_registry().all_names()]
+
+    def _may_be_command(name: str) -> bool:
+        """`from cmlang import limits` asks here first, and must not load every command."""
+        return name.isalpha() and find_spec(f"cmlang.{name}") is None
+
+    def _registry() -> object:
+        return import_module("cmlang.language.registry")

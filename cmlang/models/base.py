@@ -1,6 +1,6 @@
 """What all values share."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property, wraps
 from typing import TYPE_CHECKING, ClassVar, TypeVar
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 LINE_WIDTH = 100
 
 
-class Value(ABC):
+class Value:  # Not an ABC, which would make each `isinstance` several times slower.
     """An immutable, hashable value. `str` gives its source, or its text if it is a report."""
 
     kind: ClassVar[str]  # With its article, as messages name it: "a DAG".
