@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from markdown_it import MarkdownIt
+from markdown_it.ruler import RuleOptionsType
+from markdown_it.rules_block import StateBlock
 
 from cmlang import limits
 from cmlang.errors import Error
@@ -18,6 +20,7 @@ _OURS = re.compile(
 _QUOTED = re.compile(r'"[^"]*"')
 _SKIP = re.compile(r"[\s,{]\.?(?:skip|eval\s*=\s*(?i:false))(?=$|[\s,}])")
 _QUARTO_SKIP = re.compile(r"#\|\s*eval:\s*false\s*")
+_COLON_CODE = re.compile(rf"(:::+)\s*\{{(?:{'|'.join(CODE_DIRECTIVES)}|{LANGUAGE})\}}")
 _DIRECTIVE = re.compile(r"\{([\w:-]+)\}")
 _MYST_OPTIONS = re.compile(r"---+[ \t]*\n(?:.*\n)*?---+[ \t]*\n|(?::[\w-]+:.*\n)*")
 _LITERAL = CODE_DIRECTIVES | {"markdown", "md", "parsed-literal", "raw", "verbatim", "python", "r"}
@@ -53,8 +56,30 @@ def _blocks_in(
             yield from _blocks_in(lines, heading + 1, body, depth + 1)
 
 
+def _colon_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """MyST's `:::{code-block}`. Other colon fences hold Markdown, so they pass for paragraphs."""
+
+    def line(row: int) -> str:
+        return state.src[state.bMarks[row] + state.tShift[row] : state.eMarks[row]].rstrip()
+
+    opening = _COLON_CODE.match(line(start))
+    if opening is None or state.is_code_block(start):
+        return False
+    if not silent:
+        closes = re.compile(f"{opening[1]}+").fullmatch
+        stop = next((row for row in range(start + 1, end) if closes(line(row))), end)
+        token = state.push("fence", "code", 0)
+        token.map, token.info = [start, stop], line(start).lstrip(":")
+        token.content = state.getLines(start + 1, stop, state.sCount[start], True)
+        state.line = min(stop + 1, end)
+    return True
+
+
 @cache
 def _parser() -> MarkdownIt:
     # A list takes two levels. What is inside a paragraph does not matter here.
     options = {"maxNesting": 2 * limits.NESTING}
-    return MarkdownIt("commonmark", options).disable(["inline", "text_join"])
+    parser = MarkdownIt("commonmark", options).disable(["inline", "text_join"])
+    ends: RuleOptionsType = {"alt": ["paragraph", "reference", "blockquote", "list"]}
+    parser.block.ruler.before("fence", "colon_fence", _colon_fence, ends)
+    return parser

@@ -1,0 +1,95 @@
+"""Which blocks each kind of document has. Each text is shown with its answers, and run without."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from cmlang.frontends.documents import update_all
+
+MARKDOWN = [
+    *(
+        f"```{info}\n1\n#=> 1\n```\n"
+        for info in [
+            *["cm", " CM ", "cmlang", "{cm}", "{.cm}", "{#one .cm}", "{cm, echo=true}"],
+            *['cm title="do not skip this"', "{code-block} cm", "{code-cell} cm"],
+        ]
+    ),
+    *(
+        f"```{info}\nnot run $\n```\n"
+        for info in ["", "cmake", "cm-x", "python cm", "cm skip", "{.cm .skip}", "{cm eval=FALSE}"]
+    ),
+    "~~~~cm\nx = 1\n~~~~\n\ntext\n```cm\nx\n#=> 1\n```",
+    "1. one\n\n   - ```cm\n     1\n     #=> 1\n     ```\n",
+    "> > ```cm\n> >\n> > 1\n> > #=> 1\n> > ```\n",
+    "-\t```cm\n\t1\n\t#=> 1\n\t```\n",
+    ">```cm\n>\t1\n>\t#=> 1\n>```\n",
+    "  ```cm\n 1\n #=> 1\n  ```\n",
+    "```cm\n1\n#=> 1",
+    "```{code-block} cm\n:caption: One\n:linenos:\n\n1\n#=> 1\n```\n",
+    "```{code-block} cm\n---\ncaption: One\n---\n1\n#=> 1\n```\n",
+    "> ````{note}\n> ```cm\n> 1\n> #=> 1\n> ```\n> ````\n",
+    "::: {.callout-note}\n```cm\n1\n#=> 1\n```\n:::\n",
+    ":::{code-block} cm\n:linenos:\n1\n#=> 1\n:::\n",
+    "::::{note}\n:::{cm}\n1\n#=> 1\n:::\n::::\n",
+    "```{eval-rst}\n.. code-block:: cm\n\n   1\n   #=> 1\n```\n",
+    "```{cm}\n#| eval: false\n$\n```\n",
+    "<!-- cm: skip -->\n\n```cm\n$\n```\n```cm\n1\n#=> 1\n```\n",
+    "````markdown\n```cm\n$\n```\n````\n\n    ```cm\n    $\n    ```\n<!--\n```cm\n$\n```\n-->\n",
+    '```cm\nitem 1 ["```"]\n#=> "```"\n```\n',
+]
+RST = [
+    ".. code-block:: cm\n\n   x = 1\n\n   x\n   #=> 1\n\nText\n\n.. code:: cm\n\n\tx\n\t#=> 1",
+    ".. code-block:: cm\n   :caption: One\n      more\n\n   1\n   #=> 1\n",
+    ".. note::\n\n   Text\n\n   .. sourcecode:: cm\n\n      1\n      #=> 1\n\n   Text\n",
+    "1. - .. code-block:: cm\n\n        1\n        #=> 1\n\n     Text\n",
+    ".. cm::\n\n   1\n   #=> 1\n\n.. cm:: 2\n        #=> 2\n",
+    ".. cm: skip\n\n.. code-block:: cm\n\n   $\n",
+    "Like this::\n\n   .. code-block:: cm\n\n      $\n",
+    ".. code-block:: rst\n\n   .. code-block:: cm\n\n      $\n",
+    ".. A comment\n\n   .. code-block:: cm\n\n      $\n",
+    "..\n\n   .. code-block:: cm\n\n      1\n      #=> 1\n",
+    ".. code-block:: cmake\n\n   $\n\n.. code-block:: cm\n",
+]
+LATEX = [
+    "50\\% \\begin{minted}{cm}\nx = 1\n\\end{minted}\n\\begin{minted}{cm}\nx\n#=> 1\n\\end{minted}",
+    "  \\begin{minted}[linenos,\n    label={a [b]}]{cm}\n  1\n  #=> 1\n  \\end{minted}\n",
+    "\\begin{lstlisting}[language=cm]\n{a}\n#=> {a}\n\\end{lstlisting}\n",
+    "\\begin{lstlisting}[caption={A}, % why\n  language = {cm}]\n1\n#=> 1\n\\end{lstlisting}\n",
+    "\\begin{lstlisting}\n$\n\\end{lstlisting}\n\\begin{minted}{cmake}\n$\n\\end{minted}\n",
+    "% cm: skip\n\\begin{minted}{cm}\n$\n\\end{minted}\n",
+    "% \\begin{minted}{cm}\n% $\n\\verb|\\begin{minted}{cm}|\n",
+    "\\begin{verbatim}\n\\begin{minted}{cm}\n$\n\\end{minted}\n\\end{verbatim}\n",
+    '\\begin{minted}{cm}\n{"\\u005cend{minted}"}\n#=> {"\\\\end {minted}"}\n\\end{minted}\n',
+]
+CASES = {"notes.md": MARKDOWN, "notes.rst": RST, "notes.tex": LATEX}
+
+
+@pytest.mark.parametrize(("name", "text"), [(n, text) for n in CASES for text in CASES[n]])
+@pytest.mark.parametrize(("opening", "ending"), [("", "\n"), ("\ufeff", "\r\n")])
+def test_blocks_are_found(tmp_path, name, text, opening, ending):
+    def saved(text):
+        return (opening + text.replace("\n", ending)).encode()
+
+    path = tmp_path / name
+    path.write_bytes(saved(re.sub(r"\n.*#=>.*", "", text)))
+    assert update_all([path], check=False) == 0
+    assert path.read_bytes() == saved(text)
+    assert update_all([path], check=True) == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.rst", "Text\n\n.. code:: cm\n\n   size qqq\n", "a.rst:5:9: error: nothing is named"),
+        ("a.tex", "\n\\begin{minted}{cm}\n size qqq\n\\end{minted}", "a.tex:3:7: error: nothing"),
+        ("a.tex", "\n\\begin{minted}{cm}\n1\n", "a.tex:2:1: error: this has no `\\end{minted}`"),
+        ("a.tex", "\\begin{minted}{cm}\n1 \\end{minted}", "a.tex:2:1: error: `\\end{minted}` must"),
+        ("a.md", "```{note}\n" * 200, "a.md:65:1: error: fences are nested"),
+    ],
+)
+def test_errors(tmp_path, monkeypatch, capsys, name, text, message):
+    monkeypatch.chdir(tmp_path)
+    Path(name).write_text(text)
+    assert update_all([Path(name)], check=False) == 2
+    assert capsys.readouterr().err.startswith(message)
