@@ -7,7 +7,7 @@ from typing import Any
 
 from cmlang.errors import Error
 from cmlang.pictures.graphviz import INCH, canvas, position
-from cmlang.pictures.scene import Blob, Curve, Label, Scene, Style, text_width
+from cmlang.pictures.scene import Blob, Curve, Label, Scene, Style
 from cmlang.pictures.strokes import Arrowhead, strokes
 
 MOST_PIXELS = 40_000_000
@@ -25,13 +25,14 @@ def write(scene: Scene, kind: str) -> bytes:
         raise Error(message, "draw it as SVG or PDF")
     shapes = list(strokes(scene))
     background = " ".join(_xdot(each, origin) for each in shapes if not isinstance(each, Label))
-    settings = {"bb": f"0,0,{position(size.conjugate())}", "dpi": INCH * zoom, "pad": 0}
-    with canvas(f"a {kind.upper()} file", notranslate="true", margin=0, **settings) as drawn:
+    settings = {"dpi": INCH * zoom, "pad": 0, "margin": 0, "notranslate": "true"}
+    with canvas(f"a {kind.upper()} file", **settings) as drawn:
         drawn.graph_attr["_background"] = background or " "
         drawn.node_attr.update(shape="plaintext", margin="0", height="0", fontname="Helvetica")
-        drawn.add_node("page", label="", pos=position(size / 2 - origin))
+        page = {"width": size.real / INCH, "height": size.imag / INCH}
+        drawn.add_node("page", label="", pos=position(size / 2 - origin), **page)
         for index, label in enumerate(each for each in shapes if isinstance(each, Label)):
-            _add_text(drawn, index, label._replace(at=label.at - origin))
+            _add_text(drawn, index, label._replace(at=label.at - origin), size.real)
         drawn.has_layout = True
         content: bytes = drawn.draw(format=kind)
     if kind == "png":
@@ -40,8 +41,9 @@ def write(scene: Scene, kind: str) -> bytes:
     return re.sub(rb"/CreationDate \(D:[^)]*\)", lambda date: b" " * len(date[0]), content)
 
 
-def _add_text(drawn: Any, index: int, label: Label) -> None:
-    room = 1.3 * text_width(label.text, label.size) + 10
+def _add_text(drawn: Any, index: int, label: Label, page_width: float) -> None:
+    """Text is aligned in a node that reaches from its place to the edge of the page."""
+    room = {-1: page_width - label.at.real, 0: 0, 1: label.at.real}[label.align]
     drawn.add_node(
         index,
         label=escape(label.text, quote=False).replace("\\", "\\\\") + _LINE_ENDS[label.align],

@@ -23,13 +23,15 @@ from cmlang.pictures.figure import is_table
 from cmlang.pictures.scene import visible
 
 if TYPE_CHECKING:
+    from cmlang.models.composition import Composition
+    from cmlang.models.network import Network
     from cmlang.models.table import Table
 
 MOST_CELLS = 10_000
 
 _INDEPENDENT = r"\mathrel{\perp\!\!\!\perp}"
 _LINKS = {"->": r"\to", "<-": r"\leftarrow", "<->": r"\leftrightarrow", "--": "-"}
-_BREAK = r"\allowbreak "  # TeX breaks a formula only after an operator, unless it is told.
+_LONGEST_UNBROKEN = 80
 
 
 def write(value: object) -> str:
@@ -38,7 +40,8 @@ def write(value: object) -> str:
     if isinstance(value, Mapping) and value and all(map(is_table, value.values())):
         return _tables(value.values())
     if isinstance(value, NumericModel):
-        return _tables(value.tables.values() if isinstance(value.tables, Mapping) else value.tables)
+        tables = cast("Network | Composition", value).tables
+        return _tables(tables.values() if isinstance(tables, Mapping) else tables)
     if isinstance(value, Parts):
         rows = [[str(k), *(f"${_set(s)}$" for s in part)] for k, part in enumerate(value.parts, 1)]
         return _tabular("r|lll", ["$i$", "$K_i$", "$R(K_i)$", "$S(K_i)$"], rows)
@@ -54,9 +57,10 @@ def _formula(value: object) -> str:
             return f"{_side(value.x)} {_INDEPENDENT} {_side(value.y)}{given}"
         case Factorization():
             factors = (_probability(natural(new), natural(given)) for new, given in value.factors)
-            return rf" \,{_BREAK}".join(factors) or "1"
+            return _series(factors, r" \, ") or "1"
         case Ratio():
-            return rf"\frac{{{_product(value.numerator)}}}{{{_product(value.denominator)}}}"
+            above, below = _product(value.numerator), _product(value.denominator)
+            return rf"\displaystyle \frac{{{above}}}{{{below}}}"
         case Imset():
             terms = (
                 rf"{'-' if n < 0 else '+'} {abs(n) if abs(n) > 1 else ''}\delta_{{{_set(column)}}}"
@@ -69,10 +73,10 @@ def _formula(value: object) -> str:
         case Listing():
             return _formula(value.whole(limits.PRINTED_ITEMS))
         case set() | frozenset():
-            items = _series(map(_formula, in_order(value)))
+            items = _series(map(_item, in_order(value)))
             return rf"\{{{items}\}}" if value else r"\emptyset"
         case tuple() | list():
-            return f"({_series(map(_formula, value))})"
+            return f"({_series(map(_item, value))})"
         case str() if kind_of(value) == "a name":
             return tex.variable(value)
     hint = "it takes structures, triples, tables, factorizations and formal ratios"
@@ -81,8 +85,15 @@ def _formula(value: object) -> str:
     raise Error(f"there is no LaTeX for {kind_of(value)}", hint)
 
 
-def _series(items: Iterable[str]) -> str:
-    return f", {_BREAK}".join(items)
+def _item(value: object) -> str:
+    return f"({_formula(value)})" if isinstance(value, Triple) else _formula(value)
+
+
+def _series(items: Iterable[str], separator: str = ", ") -> str:
+    """TeX breaks a long formula only after an operator, unless it is told where else it may."""
+    items = list(items)
+    is_long = sum(map(len, items)) > _LONGEST_UNBROKEN
+    return (separator + r"\allowbreak " * is_long).join(items)
 
 
 def _names(names: Iterable[str]) -> str:

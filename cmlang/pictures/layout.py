@@ -1,6 +1,5 @@
 """Places for the nodes of a graph, and routes for its links."""
 
-from cmath import isfinite
 from collections.abc import Mapping
 from itertools import combinations
 from math import sqrt
@@ -16,10 +15,13 @@ from cmlang.pictures.graphviz import INCH, canvas, point, position
 from cmlang.pictures.scene import bounds
 
 MOST_NODES, MOST_LINKS = 1_200, 3_000
-_MOST_LAYER_CROSSINGS = 2_500  # Past this, layers take too long to order, and springs are used.
+_MOST_LAYER_CROSSINGS = 5_000  # Past this, layers take too long to order, and springs are used.
 _MOST_ROUTED = 150  # Past this many links, routes round the nodes take too long to find.
+_MOST_SPRUNG_EXACTLY = 300  # Past this many nodes, the forces are approximated.
 _CLEARANCE = 22 + 22j
-_SHORTEST_LINK = 70
+_SPACING = 70
+_MOST_DISTORTION = 4
+_NEED = "the picture of a graph"
 
 Places = Mapping[str, complex]
 
@@ -63,12 +65,13 @@ def _position(text: str) -> complex | None:
         x, y = map(float, text.removesuffix("!").split(","))
     except ValueError:
         return None
-    return complex(x, y) if isfinite(complex(x, y)) and max(abs(x), abs(y)) < 1e12 else None
+    return complex(x, y) if abs(x) < 1e12 and abs(y) < 1e12 else None
 
 
 def _layered(graph: MixedGraph, sizes: Places, depth: Mapping[str, int]) -> Layout:
     effort = {"nslimit": 5, "mclimit": 0.3} if len(graph.links) > 500 else {"mclimit": 4}
-    with canvas("the picture of a graph", nodesep=0.25, ranksep=0.5, **effort) as drawn:
+    beside = 0.55 if graph.spouses else 0.25  # Two arrowheads may have to fit between two nodes.
+    with canvas(_NEED, nodesep=beside, ranksep=0.5, **effort) as drawn:
         nodes = _add_nodes(drawn, sizes, {})
         routes = {}
         for link in graph.links:
@@ -88,16 +91,38 @@ def _layered(graph: MixedGraph, sizes: Places, depth: Mapping[str, int]) -> Layo
 
 
 def _sprung(graph: MixedGraph, sizes: Places, pinned: Places) -> Places:
-    """Places at which the links are about equally long, and no nodes overlap unless pinned."""
-    length = (median(size.real for size in sizes.values()) + 42) / INCH if sizes else 1
-    overlap = "true" if pinned else "vpsc" if len(sizes) <= 300 else "scale"
-    settings = {"overlap": overlap, "sep": "+12", "notranslate": "true", "maxiter": 100}
-    with canvas("the picture of a graph", splines="none", **settings) as drawn:
-        nodes = _add_nodes(drawn, sizes, {v: place / INCH for v, place in pinned.items()})
+    """Places at which the links are about equally long, and no nodes overlap unless pinned.
+
+    Springs suit round nodes, so the picture is squeezed from the sides while they settle.
+    """
+    squeeze = _elongation(sizes)
+    is_exact = bool(pinned) or len(sizes) <= _MOST_SPRUNG_EXACTLY
+    settings = {"overlap": "vpsc", "packmode": "graph"} if is_exact else {"packmode": "array"}
+    settings = {"notranslate": "true"} if pinned else settings
+    with canvas(_NEED, splines="none", sep="+14", **settings) as drawn:
+        nodes = _add_nodes(
+            drawn,
+            {node: _stretched(size, 1 / squeeze) for node, size in sizes.items()},
+            {node: _stretched(place, 1 / squeeze) / INCH for node, place in pinned.items()},
+        )
         for tail, symbol, head in graph.links:
-            _add_edge(drawn, nodes[tail], nodes[head], symbol, len=length)
-        drawn.layout("neato")
-        return _places(nodes)
+            _add_edge(drawn, nodes[tail], nodes[head], symbol, len=1.15 * _SPACING / INCH)
+        drawn.layout("neato" if is_exact else "sfdp")
+        places = {node: _stretched(place, squeeze) for node, place in _places(nodes).items()}
+    if is_exact:
+        return places
+    low, high = bounds(places.values())
+    zoom = max(1, 3 * _SPACING * sqrt(squeeze * len(sizes)) / abs(high - low))
+    return _pushed_apart({node: zoom * place for node, place in places.items()}, sizes)
+
+
+def _elongation(sizes: Places) -> float:
+    """How many times more room the names need across the page than down it."""
+    return max(1, median([size.real for size in sizes.values()] or [0]) / 44)
+
+
+def _stretched(place: complex, across: float, down: float = 1) -> complex:
+    return complex(place.real * across, place.imag * down)
 
 
 def _positioned(
@@ -111,12 +136,13 @@ def _positioned(
     low, high = bounds(taken)
     extent = high - low
     # dagitty stretches each axis to the window, so their units need not agree.
-    side = _SHORTEST_LINK * sqrt(len(sizes))
-    width = side * max(1.3, median(size.real for size in sizes.values()) / 50)
-    stretch = complex(width / max(extent.real, 1e-9), side / max(extent.imag, 1e-9))
+    side = _SPACING * sqrt(len(sizes))
+    width = side * max(1.3, _elongation(sizes))
+    across, down = width / max(extent.real, 1e-9), side / max(extent.imag, 1e-9)
+    stretch = min(across, _MOST_DISTORTION * down), min(down, _MOST_DISTORTION * across)
 
     def scaled(place: complex) -> complex:
-        return complex((place - low).real * stretch.real, (place - low).imag * stretch.imag)
+        return _stretched(place - low, *stretch)
 
     places: Places = {node: scaled(place) for place, node in taken.items()}
     zoom = min(3, _zoom_to_clear(places, sizes))
@@ -142,7 +168,7 @@ def _zoom_to_clear(places: Places, sizes: Places, clearance: complex = _CLEARANC
 
 
 def _pushed_apart(places: Places, sizes: Places) -> Places:
-    with canvas("the picture of a graph", overlap="vpsc", sep="+12", splines="none") as drawn:
+    with canvas(_NEED, overlap="vpsc", sep="+12", splines="none") as drawn:
         nodes = _add_nodes(drawn, sizes, places)
         drawn.layout("nop")
         return _places(nodes)
@@ -160,7 +186,7 @@ def _routed(
         elif link[1] == "<->" and any(graph.has_link((link[0], s, link[2])) for s in ("->", "<-")):
             chosen[link] = bowed(start, end, 22)
     if len(routes) <= _MOST_ROUTED and len(sizes) <= _MOST_ROUTED:
-        with canvas("the picture of a graph", splines="true", esep="+5") as drawn:
+        with canvas(_NEED, splines="true", esep="+5") as drawn:
             nodes = _add_nodes(drawn, sizes, places)
             free = [link for link in routes if link not in chosen]
             edges = {(a, s, b): _add_edge(drawn, nodes[a], nodes[b], s) for a, s, b in free}

@@ -23,7 +23,8 @@ def scene_of(figure: Figure) -> Scene:
     body = _in_rows(_charts(charts) if charts else _diagrams(figure, diagrams))
     letters = max(50, int(body.size.real / 7))
     lines = wrap(panels.brief(figure.caption, 1000), letters, break_on_hyphens=False)
-    notes = [_legend(diagrams), *([Label(0, line, -1, SMALL_FONT_SIZE)] for line in lines)]
+    notes = [_legend(diagrams)]
+    notes += [[Label(0, line, -1, SMALL_FONT_SIZE)] for line in lines]
     shapes, y = list(body.shapes), body.size.imag + 16
     for note in map(framed, filter(None, notes)):
         shapes += moved(note.shapes, 1j * y)

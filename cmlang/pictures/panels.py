@@ -83,13 +83,16 @@ def persegram_shapes(diagram: Diagram, order: Sequence[str]) -> list[Shape]:
         colour = scene.PALE_INK if ASIDE in marks else scene.INK
         shapes.append(Curve((left + y, right + y), _RULE))
         shapes.append(Label(left - 8 + y, visible(name), 1, colour=colour, is_name=True))
-    if diagram.path:
-        shapes += _trail(structure, diagram.path.nodes, rows, step)
+    trail = _trail(structure, diagram.path.nodes, rows, step) if diagram.path else []
+    stops = {curve.points[end] for curve in trail for end in (0, -1)}
+    shapes += trail
     for index, (column, new, _) in enumerate(structure.parts):
         for name in sorted(column, key=lambda name: rows[name].imag):
             size = 11 + 11j if name in new else 8 + 8j
             fill = scene.RULE if ASIDE in diagram.marks_of(name) else scene.INK
-            shapes.append(Blob(index * step + rows[name], size, name in new, Style(None, fill)))
+            at = index * step + rows[name]
+            style = Style(None, scene.ORANGE if at in stops else fill)
+            shapes.append(Blob(at, size, name in new, style))
     return shapes
 
 
@@ -102,7 +105,7 @@ def _trail(
         [step * max(homes[a], homes[b]) + rows[name] for name in (a, b)] for a, b in pairwise(path)
     ]
     along = [(one[1], other[0]) for one, other in pairwise(hops) if one[1] != other[0]]
-    across = [bowed(start, end, step / 3) for start, end in hops]
+    across = [bowed(start, end, 0.55 * step) for start, end in hops]
     return [Curve(points, STRESSED) for points in along + across]
 
 

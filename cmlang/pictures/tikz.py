@@ -30,6 +30,7 @@ _STYLES = [
     "  long/.style={draw, rounded corners=2.5mm, minimum height=7mm, inner xsep=1.5mm},",
     "  boxed/.style={draw, minimum size=7mm, inner xsep=1.5mm},",
 ]
+_SHRUNK_TO_FIT = r"\noindent\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
 _ANCHORS = {-1: ["anchor=mid west"], 0: ["anchor=mid"], 1: ["anchor=mid east"]}
 
 
@@ -52,7 +53,7 @@ def write(value: object) -> str:
     body = "".join(f"  {line};\n" for line in lines)
     picture = f"\\begin{{tikzpicture}}{options}\n{body}\\end{{tikzpicture}}"
     is_wide = _CM * size.real > _LINE_CM
-    return f"\\resizebox{{\\linewidth}}{{!}}{{%\n{picture}}}\n" if is_wide else f"{picture}\n"
+    return f"{_SHRUNK_TO_FIT}{{%\n{picture}}}\n" if is_wide else f"{picture}\n"
 
 
 def _node(node: Blob, name: str) -> str:

@@ -21,8 +21,8 @@ def draw(model: object, file: File | None = None) -> Value | Text:
     from cmlang.language.commands.illustration import illustrated
 
     if isinstance(model, str) and not isinstance(model, Text):
-        hint = 'it is written `draw "f.svg" M`, and in Python draw(M, "f.svg")'
-        raise Error("expected something to draw, but this is a name", hint)
+        usage = 'it is written `draw "f.svg" M`, and in Python draw(M, "f.svg")'
+        raise Error("expected something to draw, but this is a name", usage)
     if file is None:
         return illustrated(model)
     from cmlang.pictures import cairo, page, svg
