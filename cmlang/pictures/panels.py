@@ -111,7 +111,7 @@ def _trail(
 
 def bar_shapes(chart: Bars, indent: float) -> list[Shape]:
     """Bars on a scale from 0 to 1, that starts `indent` from the left."""
-    shapes: list[Shape] = [Label(-_BAR_SPACING * 1j, brief(chart.title), -1)]
+    shapes: list[Shape] = [Label(-_BAR_SPACING * 1j, brief(chart.title, 1000), -1)]
     for index, (states, probability) in enumerate(chart.bars):
         start = complex(indent, index * _BAR_SPACING)
         shapes.append(Label(start - 6, bar_label(states), 1, SMALL_FONT_SIZE))
@@ -134,6 +134,6 @@ def _rounded(probability: float) -> str:
     return ">0.999" if text == "1" and probability < 1 - 1e-12 else text
 
 
-def brief(text: str, most: int = 120) -> str:
-    """Prose for a title or a caption. Names in it are spelt as source, so all of it shows."""
+def brief(text: str, most: int) -> str:
+    """A title or a caption, cut short if it would dwarf the picture."""
     return text if len(text) <= most else text[: most - 1] + "…"

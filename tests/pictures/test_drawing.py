@@ -73,6 +73,16 @@ def test_a_difference_is_drawn_on_the_model_with_the_open_path():
     assert panel.path_links == [("a", "->", "b")]
 
 
+def test_adjustment_is_drawn_with_its_biasing_path_or_without_the_effect():
+    model = "z -> x -> y; z -> y\n"
+    (biased,) = value_of(model + "draw (why adjusts x, y)").panels
+    assert biased.path_links == [("z", "->", "x"), ("z", "->", "y")]
+    assert ("x", "y") in biased.model.arrows
+    (adjusted,) = value_of(model + "draw (why adjusts x, y | z)").panels
+    assert adjusted.model.arrows == {("z", "x"), ("z", "y")}
+    assert adjusted.marks_of("z") == ["given"]
+
+
 def test_steps_stand_side_by_side_with_their_rows_in_one_order():
     assert lines_of("draw (why apply script { swap 2 } (<a>, <b>))") == [
         "start       swap 2",

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from cmlang.errors import Error
+from cmlang.language.commands.causal import NoBias
 from cmlang.language.commands.equivalence import Difference
 from cmlang.language.commands.separation import Cut, OpenPath
 from cmlang.language.commands.transformations import Replay
@@ -27,6 +28,9 @@ def illustrated(value: object) -> Figure:
         return figure_of(value)
     if isinstance(value, Replay):
         return _steps(value)
+    if isinstance(value, NoBias):
+        panel = _marked(value.cut, "without the arrows of the effect")
+        return Figure([panel], caption=str(value.cut).partition("\n")[0])
     separation = getattr(value, "failure", value)
     if not isinstance(separation, OpenPath | Cut):
         hint = "`why dsep` and `why apply` have one, as has any reason that names an open path"
