@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 from cmlang.errors import AssertionFailed, Error
 from cmlang.frontends.blocks import Block
-from cmlang.frontends.passages import EXPECTS_ERROR, MARK, Passage, Reader, by_line, is_silent
+from cmlang.frontends.passages import (
+    EXPECTS_ERROR,
+    MARK,
+    Passage,
+    Reader,
+    by_line,
+    code_of,
+    is_silent,
+)
 from cmlang.language.printing import text_of
 from cmlang.language.session import Outcome, Result, Session
 from cmlang.source import Span
@@ -59,7 +67,7 @@ class Run:
     def _run(self, passage: Passage) -> None:
         block, source = passage.block, passage.source
         if passage.mistake:
-            code = [row for row, line in enumerate(block.lines, block.row) if _is_code(line)]
+            code = [row for row, line in enumerate(block.lines, block.row) if code_of(line)]
             self._rows = (code[0], code[-1])
             raise passage.mistake
         for silent, group in groupby(by_line(passage), lambda line: all(map(is_silent, line))):
@@ -105,7 +113,3 @@ def cause_of(error: Error) -> str:
     """The message and hint of an error, without its place."""
     label = f"{error.label}: " if isinstance(error, AssertionFailed) else ""
     return f"{label}{Error(error.message, error.hint)}"
-
-
-def _is_code(line: str) -> bool:
-    return line.strip()[:1] not in ("", "#")

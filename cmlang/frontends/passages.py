@@ -1,7 +1,7 @@
 """A block parsed into passages, each of which must run or else must fail."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from cmlang.source import Source, Span
 MARK = "#=>"
 EXPECTS_ERROR = re.compile(r"\s*#=> ?error(?::.*|\s*)")
 
+_CONTINUING = (",", "|>", "▷")
 _TEXT_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+"?|#.*')
 
 
@@ -81,15 +82,15 @@ class Reader:
             yield whole._replace(statements=[each for line in earlier for each in line])
             yield whole._replace(statements=last, must_fail=True)
             return
-        while before.mistake:  # Each step back leaves a bracket, or a line that ends in a comma.
+        while before.mistake:  # Each step back leaves one bracket.
             line = before.source.line_of(before.mistake.place.start if before.mistake.place else 0)
-            before = self._parse(
-                block.part(0, min(line - 1 - block.row, len(before.block.lines) - 1))
-            )
-        faulty = block.part(len(before.block.lines))
-        is_last = isinstance(whole.mistake, Unfinished) or _is_one_statement(faulty.lines)
+            row = min(line - 1 - block.row, len(before.block.lines) - 1)
+            before = self._parse(block.part(0, _start_of_continued(block.lines, row)))
+        faulty = self._parse(block.part(len(before.block.lines)))
+        mistake = faulty.mistake or whole.mistake
+        is_last = isinstance(mistake, Unfinished) or _is_one_statement(faulty.block.lines)
         yield before
-        yield Passage(faulty, self._source(faulty), [], is_last, whole.mistake)
+        yield faulty._replace(must_fail=is_last, mistake=mistake)
 
     def _parse(self, block: Block) -> Passage:
         source = self._source(block)
@@ -99,7 +100,8 @@ class Reader:
             return Passage(block, source, [], mistake=mistake)
 
     def _source(self, block: Block) -> Source:
-        return Source("\n".join(block.lines), self.name, self.folder, block.row + 1, block.margins)
+        text = "\ufeff" + "\n".join(block.lines)  # `Source` drops one BOM, but not the block's own.
+        return Source(text, self.name, self.folder, block.row + 1, block.margins)
 
 
 def by_line(passage: Passage) -> list[list[Statement]]:
@@ -130,16 +132,26 @@ def _joined(passages: list[Passage]) -> Block:
     return Block(first, lines, margins)
 
 
+def _start_of_continued(lines: Sequence[str], row: int) -> int:
+    """The first of the lines that lead on to `row` by ending in `,` or `|>`."""
+    for above in reversed(range(row)):
+        if (code := code_of(lines[above])).endswith(_CONTINUING):
+            row = above
+        elif code:
+            break
+    return row
+
+
 def _is_one_statement(lines: Iterable[str]) -> bool:
     """For text that does not parse: whether each line but the last leaves something open."""
-    code = [text for line in lines if (text := _TEXT_OR_COMMENT.sub(_blanked, line).strip())]
     depth = 0
-    for line in code[:-1]:
-        depth += sum(map(line.count, "([{")) - sum(map(line.count, ")]}"))
-        if depth <= 0 and not line.endswith((",", "|>", "▷", "<", "⟨")):
+    for code in list(filter(None, map(code_of, lines)))[:-1]:
+        depth += sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
+        if depth <= 0 and not code.endswith((*_CONTINUING, "<", "⟨")):
             return False
     return True
 
 
-def _blanked(text_or_comment: re.Match[str]) -> str:
-    return "" if text_or_comment[0].startswith("#") else "_"
+def code_of(line: str) -> str:
+    """The line without its comment, and with `_` for each quoted text."""
+    return _TEXT_OR_COMMENT.sub(lambda found: "" if found[0][0] == "#" else "_", line).strip()

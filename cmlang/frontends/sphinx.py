@@ -79,7 +79,7 @@ class AnswerRole(SphinxRole):
             lines = read_source(file).text.split("\n")
         except Error:  # A docstring, say.
             return paragraph
-        opening = self.rawtext.partition("\n")[0]
+        opening = self.rawtext[self.rawtext.find("`") :].partition("\n")[0]
         return next((n for n in range(paragraph, len(lines)) if opening in lines[n]), paragraph)
 
 

@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 
 from cmlang.formats.graph_text import Draft
+from cmlang.frontends import passages
 from cmlang.frontends.documents import update_all
 from cmlang.frontends.edits import Edit, edited, unified_diff
+from cmlang.language.parser import parse
 
 STALE = "# Notes\n\n```cm\na -> b\ndsep a, b\n#=> true\n```\n"
 FRESH = STALE.replace("true", "false")
@@ -107,6 +109,17 @@ def test_an_expected_error_gets_its_message(doc, statement, message):
     assert status == 0
     assert text.startswith(f"a -> b\n{statement}\n#=> error: ")
     assert message in text and text.endswith("\nparents b\n#=> {a}\n")
+
+
+def test_a_long_faulty_statement_is_parsed_only_a_few_times(doc, monkeypatch):
+    parses = []
+    monkeypatch.setattr(passages, "parse", lambda source: parses.append(1) or parse(source))
+    assert doc("<a>,\n\n" * 100 + "$\n#=> error\n", check=True)[0] == 1
+    assert len(parses) < 10
+
+
+def test_a_message_does_not_depend_on_the_lines_above(doc):
+    assert doc("#=> 1\n}\n#=> error\n")[1] == doc("}\n#=> error\n")[1]
 
 
 def test_a_changed_message_is_stale(doc):
