@@ -58,8 +58,8 @@ class CmCompleter(Completer):
             return
         is_quoted, typed = place.typed.startswith('"'), _text_of(place.typed)
         offered = set()
-        for offer in self._offers(place):
-            for name in _matches(offer.names, typed):
+        for offer in _matching(self._offers(place), typed):
+            for name in _some_of(offer.names):
                 text = quoted(name) if is_quoted and offer.written is spell else offer.written(name)
                 if text in offered or (is_quoted and not text.startswith('"')):
                     continue
@@ -249,17 +249,23 @@ def _last_part(path: str) -> str:
     return quoted(os.path.basename(path.rstrip("/")))[1:-1]
 
 
-def _matches(names: Collection[str], typed: str) -> list[str]:
+def _matching(offers: list[_Offer], typed: str) -> list[_Offer]:
     """The names that start so, or else those that do in another letter case."""
-    found = [name for name in names if name.startswith(typed)]
-    if not found:
-        folded = unicodedata.normalize("NFC", typed).casefold()
-        found = [name for name in names if name.casefold().startswith(folded)]
-    if len(found) > MOST_OFFERED:
-        # Tab inserts the start that all offers share. With both extremes, all matches share it.
-        shortest = heapq.nsmallest(MOST_OFFERED - 2, found, key=lambda name: (len(name), name))
-        return natural({*shortest, min(found), max(found)})
-    return natural(found)
+    exact = [o._replace(names=[n for n in o.names if n.startswith(typed)]) for o in offers]
+    if any(offer.names for offer in exact):
+        return exact
+    start = unicodedata.normalize("NFC", typed).casefold()
+    return [
+        o._replace(names=[n for n in o.names if n.casefold().startswith(start)]) for o in offers
+    ]
+
+
+def _some_of(names: Collection[str]) -> list[str]:
+    if len(names) <= MOST_OFFERED:
+        return natural(names)
+    # Tab inserts the start that all offers share. With both extremes, all matches share it.
+    shortest = heapq.nsmallest(MOST_OFFERED - 2, names, key=lambda name: (len(name), name))
+    return natural({*shortest, min(names), max(names)})
 
 
 def _text_of(typed: str) -> str:
