@@ -16,7 +16,6 @@ from itertools import accumulate, pairwise
 from math import factorial, lcm, prod
 from typing import NamedTuple
 
-from cmlang.algorithms.ancestry import topological_order
 from cmlang.algorithms.essential import compelled_parents
 from cmlang.algorithms.permutations import count_orders, nth_order
 from cmlang.models.base import derived
@@ -83,7 +82,7 @@ class EquivalenceClass:
         """A node joins the clique of its latest reversible parent, or starts one beside it."""
         home: dict[str, int] = {}
         depth = self._dag.depth
-        for node in topological_order(self._dag):
+        for node in sorted(self._dag.variables, key=depth.__getitem__):
             earlier = self._dag.parents[node] - self._compelled[node]
             host = home[max(earlier, key=depth.__getitem__)] if earlier else None
             if host is not None and len(earlier) == len(self._cliques[host]):

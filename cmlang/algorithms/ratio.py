@@ -13,9 +13,8 @@ Powers = dict[Column, int]  # A ratio: positive in the numerator, negative in th
 
 
 def cancel(numerator: Iterable[Column], denominator: Iterable[Column]) -> Powers:
-    powers = Counter(numerator)
-    powers.subtract(denominator)
-    return {column: power for column, power in powers.items() if power and column}
+    above, below = Counter(numerator), Counter(denominator)
+    return {k: above[k] - below[k] for k, _ in above.items() ^ below.items() if k}
 
 
 def terms(model: Directed) -> tuple[list[Column], list[Column]]:

@@ -1,6 +1,7 @@
 """The check that arrows form no cycle."""
 
 from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
 from cmlang.errors import Error
 from cmlang.models.names import first, spell
@@ -19,22 +20,29 @@ class Cycle(Error):
         self.nodes = nodes
 
 
-def depths(
+class Layering(NamedTuple):
+    """Both maps are in a topological order."""
+
+    depth: Mapping[str, int]  # The length of the longest directed path into each node.
+    latest_parent: Mapping[str, str]  # Of each node that has any.
+
+
+def layering(
     parents: Mapping[str, Collection[str]], children: Mapping[str, Collection[str]]
-) -> dict[str, int]:
-    """The length of the longest directed path into each node, in a topological order."""
+) -> Layering:
     waiting = {node: len(tails) for node, tails in parents.items()}
     ready = [node for node, count in waiting.items() if not count]
-    depth = dict.fromkeys(ready, 0)
+    depth, latest_parent = dict.fromkeys(ready, 0), {}
     for node in ready:
         for child in children[node]:
             waiting[child] -= 1
             if not waiting[child]:
                 depth[child] = depth[node] + 1
+                latest_parent[child] = node
                 ready.append(child)
     if len(depth) < len(parents):
         raise Cycle(_cycle_among(parents.keys() - depth.keys(), parents))
-    return depth
+    return Layering(depth, latest_parent)
 
 
 def _cycle_among(stuck: set[str], parents: Mapping[str, Collection[str]]) -> list[str]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from cmlang.errors import Error, did_you_mean
-from cmlang.models.acyclic import depths
+from cmlang.models.acyclic import Layering, layering
 from cmlang.models.base import Model, enclosed
 from cmlang.models.names import (
     checked_name,
@@ -100,7 +100,7 @@ class MixedGraph(Model):
             other = natural(self.neighbours[node] & self.parents[node])[0]
             message = f"{spell(other)} and {spell(node)} are joined by both an arrow and an edge"
             raise Error(message, culprit=(other, "->", node))
-        self.depth  # noqa: B018 - finding the depths finds any cycle
+        self.layering  # noqa: B018 - finding the layers finds any cycle
 
     def _hold(
         self,
@@ -154,9 +154,13 @@ class MixedGraph(Model):
         return children
 
     @cached_property
+    def layering(self) -> Layering:
+        return layering(self.parents, self.children)
+
+    @property
     def depth(self) -> Mapping[str, int]:
         """The length of the longest directed path into each node. Parents come first."""
-        return depths(self.parents, self.children)
+        return self.layering.depth
 
     @cached_property
     def arrows(self) -> frozenset[Pair]:

@@ -6,6 +6,9 @@ import pytest
 
 import cmlang
 from cmlang import Dag, Graph, Structure, Triple
+from cmlang.algorithms.bitsets import AncestorBits
+from cmlang.algorithms.separation import Judge
+from tests.benchmarks.harness import random_arrows
 from tests.support import (
     all_paths,
     dag_by_algorithm_10,
@@ -62,6 +65,19 @@ def test_dsep_agrees_with_connected_on_larger_sparse_dags(size):
             reached = cmlang.connected(dag, x, given)
             for y in rng.sample(sorted(dag.scope - {x, *given}), 10):
                 assert cmlang.dsep(dag, x, y, given) == (y not in reached)
+
+
+@pytest.mark.parametrize("window", [2, 6, 60])
+def test_the_search_and_the_bits_agree_on_deep_and_on_wide_dags(window):
+    rng = random.Random(window)
+    for _ in range(40):
+        dag = Dag(random_arrows(60, window=window, seed=rng.random()))
+        judge, bits = Judge(dag), AncestorBits(dag.parents, dag.depth)
+        for _ in range(100):
+            names = rng.sample(dag.nodes, rng.randint(4, 20))
+            x, y, given = map(frozenset, (names[: rng.randint(1, 2)], names[2:3], names[4:]))
+            truth = y.isdisjoint(cmlang.connected(dag, x, given))
+            assert judge.search(x, y, given) == bits.separated(x, y, given) == truth
 
 
 def test_connected_lists_what_is_not_separated():

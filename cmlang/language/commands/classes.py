@@ -5,7 +5,7 @@ from random import Random
 from cmlang import limits
 from cmlang.algorithms import enumeration
 from cmlang.algorithms.conversion import structure_to_dag
-from cmlang.algorithms.essential import essential_graph
+from cmlang.algorithms.essential import essential_graph, representative
 from cmlang.errors import Error
 from cmlang.language.commands.checks import (
     as_directed,
@@ -97,10 +97,12 @@ def _dag(model: AnyModel) -> Dag:
     if isinstance(shape, Structure):
         hint = "convert it with `todag`; `members` lists a structure's equivalent structures"
         raise Error("this speaks of DAGs, but the model is a structure", hint)
+    if isinstance(shape, Pdag) and (found := representative(shape)):
+        return found
     dag = as_directed(shape)
     assert isinstance(dag, Dag)
-    if isinstance(shape, Pdag) and (proper := essential_graph(dag)).parents != shape.parents:
-        link = next(link for link in proper.links if not shape.has_link(link))
+    if isinstance(shape, Pdag):
+        link = next(link for link in essential_graph(dag).links if not shape.has_link(link))
         message = f"this is not an essential graph: that of its class has {show_link(link)}"
         raise Error(message, "`essential (todag M)` gives that graph")
     return dag

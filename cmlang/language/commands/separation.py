@@ -8,7 +8,7 @@ from cmlang.algorithms.adjacency import families
 from cmlang.algorithms.ancestry import ancestors, ancestral_graph
 from cmlang.algorithms.conversion import Shape
 from cmlang.algorithms.moral import moral_reach
-from cmlang.algorithms.separation import Names, separated
+from cmlang.algorithms.separation import Judge, Names, judge_of
 from cmlang.errors import Error
 from cmlang.language.commands.checks import (
     as_independence_model,
@@ -18,7 +18,7 @@ from cmlang.language.commands.checks import (
     variables_in,
 )
 from cmlang.language.registry import AnyModel, Role, Variables, command, explains
-from cmlang.models.base import Model
+from cmlang.models.base import Model, derived
 from cmlang.models.graphs import NOBODY, Dag, Graph
 from cmlang.models.listing import Listing
 from cmlang.models.names import braces, set_key, spell
@@ -39,7 +39,7 @@ def dsep(
     X and Y are variables or sets, or X is a whole triple. Marks are ignored.
     """
     model = as_model(model)
-    return separated(as_searchable(model), *question(model, x, y, given))
+    return _judge_of(model).separated(*question(model, x, y, given))
 
 
 @command("a -> b -> c -> d; connected a | c")
@@ -72,6 +72,11 @@ def independencies(model: AnyModel) -> Listing[Triple]:
     """Every triple <a, b | Z> that holds, where a and b are single variables."""
     graph, names = as_searchable(model), as_model(model).variables
     return Listing(lambda: statements.elementary_statements(graph, names))
+
+
+@derived
+def _judge_of(model: Model) -> Judge:
+    return judge_of(as_searchable(model))
 
 
 def question(model: Model, x: object, y: object, given: object) -> tuple[Names, Names, Names]:
