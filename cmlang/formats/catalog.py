@@ -31,6 +31,9 @@ def _own(name: str) -> str:
 
 
 _COMMENTS = r"(?:\s+|(?://|[#%])[^\r\n]*|/\*.*?\*/)*+"
+_TITLE = r"(?:[^\r\n{}[\]]*+[\r\n]++\s*+){0,20}?"
+_CELLS = r"[^\r\n,;\t]*+[,;\t][^\r\n]*+\s*+"
+_BARE_DAGITTY = r'(?:"[^"]*+"|[^,"])*?(?<![-<;\t])(?:->|<-|--|\[)'
 _NAME = r'(?:[\w.]++|"[^"]*")'
 
 # Openings are tried in this order, which goes from the surest sign to the weakest.
@@ -45,44 +48,46 @@ FORMATS = {
         "numbers",
         rf"(?:net|(?:class|(?:discrete\s+|continuous\s+)?node)\s+\w+){_COMMENTS}\{{",
     ),
-    "tetrad": Format(_own("tetrad"), (".tetrad",), "graph", r"(?m:.*^[ \t]*Graph Nodes:)"),
+    "tetrad": Format(_own("tetrad"), (".tetrad",), "graph", _TITLE + "Graph Nodes:"),
     "dot": Format(
         _own("dot"),
         (".dot", ".gv"),
         "graph",
-        rf"(?:strict\s+)?(?:di)?graph\b\s*{_NAME}?{_COMMENTS}\{{",
+        rf"{_TITLE}(?:strict\s+)?(?:di)?graph\b\s*{_NAME}?{_COMMENTS}\{{",
     ),
-    "modelstring": Format(_own("modelstring"), (".modelstring",), "graph", r'"?\['),
+    "modelstring": Format(
+        _own("modelstring"), (".modelstring",), "graph", _TITLE + r'"?\[[^]]*+\]\s*+(?:["[]|\Z)'
+    ),
     "dagitty": Format(
         _own("dagitty"),
         (".dag", ".dagitty"),
         "graph",
-        rf"(?:p?dag|[mp]ag)\b\s*{_NAME}?\s*\{{|(?!<)[^,]*?(?:->|<-|--|\[)",
+        rf"{_TITLE}(?:p?dag|[mp]ag)\b\s*+{_NAME}?\s*+\{{|(?!<){_BARE_DAGITTY}",
     ),
-    "csv": Format(_own("graph_csv"), (".csv", ".tsv"), "graph", r"(?!<).*?[,;\t]"),
+    "csv": Format(_own("graph_csv"), (".csv", ".tsv"), "graph", rf"(?!<){_TITLE}(?:{_CELLS}){{2}}"),
     "mermaid": Format(_own("mermaid"), (".mmd", ".mermaid"), "graph", reads=None),
 }
 
 
-def load(path: Path, format_name: str | None = None, *, transpose: bool = False) -> Model:
-    """The model in a file. `transpose` is for a matrix whose columns are the parents."""
-    name = format_name and known(format_name)
+def load(path: Path, format_name: str | None = None, **csv_options: bool) -> Model:
+    """The model in a file. The options are those of `graph_csv.read`."""
+    name = None if format_name is None else known(format_name)
     content = read_bytes(path)
+    decode(content, str(path), "latin-1")  # This checks the size.
     try:
         if not content.removeprefix(b"\xef\xbb\xbf").strip():
             raise Error("the file is empty")
         name = name or _by_extension(path) or _by_opening(content, path)
-        if transpose and name != "csv":
-            raise Error(f"`transpose:` is for a matrix in CSV, and this file is read as {name}")
+        if csv_options and name != "csv":
+            raise Error(f"`{min(csv_options)}:` is for CSV, and this file is read as {name}")
         if FORMATS[name].reads is None:
             raise Error(f"the format {name} is written, but not read")
         module = import_module(FORMATS[name].module)
         if FORMATS[name].reads == "bytes":
-            decode(content, str(path), "latin-1")  # This checks the size.
             model: Model = module.read_bytes(content, str(path))
         else:
             source = Source(decode(content, str(path)), str(path), path.parent)
-            model = module.read(source, transpose=True) if transpose else module.read(source)
+            model = module.read(source, **csv_options)
     except Error as error:
         raise error.within(Source("", str(path))) from None
     return model

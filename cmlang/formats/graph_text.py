@@ -18,7 +18,7 @@ from cmlang.source import Placed
 _G = TypeVar("_G", bound=MixedGraph)
 
 _ARROWS = {"→": "->", "←": "<-", "↔": "<->"}
-_MARK_SPELLINGS: Mapping[str, str] = {mark: mark for mark in MARKS} | {
+MARK_SPELLINGS: Mapping[str, str] = {mark: mark for mark in MARKS} | {
     **dict.fromkeys(["source", "e"], "exposure"),
     **dict.fromkeys(["target", "o"], "outcome"),
     **dict.fromkeys(["unobserved", "l", "u"], "latent"),
@@ -182,7 +182,7 @@ def variable(name: Name) -> str:
 
 
 def _mark(name: Name) -> str:
-    if (mark := _MARK_SPELLINGS.get(name.text.lower())) is None:
+    if (mark := MARK_SPELLINGS.get(name.text.lower())) is None:
         hint = did_you_mean(name.text, MARKS) or f"the marks are {', '.join(MARKS)}"
         raise Error(f"`{name.text}` is not a mark", hint).at(name)
     return mark

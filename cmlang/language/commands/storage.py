@@ -16,13 +16,19 @@ catalog.FORMATS.update(
 
 
 @command('dag { a -> b }; save "g.dag"; load "g.dag"; children a', selects=True)
-def load(file: File, *, format: Word | None = None, transpose: bool = False) -> Model:
+def load(
+    file: File, *, format: Word | None = None, transpose: bool = False, header: bool | None = None
+) -> Model:
     """Read a model from a file. Its extension, or else its opening, gives the format.
 
-    In an adjacency matrix a row is the parent, or with `transpose: true` a column is. A `.cm`
-    file gives its last model, from a fresh session that prints and writes nothing.
+    In an adjacency matrix a row is the parent, or with `transpose: true` a column is. `header`
+    says whether an edge list has one, where that is in doubt. A `.cm` file gives its last model,
+    from a fresh session that prints and writes nothing.
     """
-    return catalog.load(file_path(file), format, transpose=flag(transpose, "transpose"))
+    options = {"transpose": True} if flag(transpose, "transpose") else {}
+    if header is not None:
+        options["header"] = flag(header, "header")
+    return catalog.load(file_path(file), format, **options)
 
 
 @command('dag { a -> b }; save "g.dot"; load "g.dot"; parents b')
