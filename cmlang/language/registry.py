@@ -32,7 +32,7 @@ TOPICS: Mapping[str, tuple[str, ...]] = {
     "Transformations": ("transformations", "classes"),
     "Causal": ("causal",),
     "Pictures": ("drawing",),
-    "Probabilities": ("probabilities",),
+    "Probabilities": ("probabilities", "numeric_verdicts", "compositions", "data"),
 }
 
 

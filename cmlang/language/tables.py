@@ -46,9 +46,9 @@ def network_of(node: NetworkBlock, states: States) -> Network:
         return Network(tables)
     except Error as error:
         for table, block in zip(tables, node.tables, strict=True):
-            for name in block.given:
-                if name.text == error.culprit:
-                    error.at(name)
+            for parent in block.given:
+                if parent.text == error.culprit:
+                    error.at(parent)
             if table is error.culprit:
                 error.at(block.variables[0])
         raise

@@ -78,7 +78,7 @@ def spread(values: Array, axes: Sequence[str], onto: Sequence[str]) -> Array:
 
 
 def normalised(weights: Array, given: int = 0) -> Array:
-    """Weights scaled to sum to 1 for each state of the first `given` axes. A row of 0 is uniform."""
+    """Scaled to sum to 1 for each state of the first `given` axes. A row of 0 becomes uniform."""
     axes = tuple(range(given, weights.ndim))
     sums = weights.sum(axes, keepdims=True)
     if sums.all():

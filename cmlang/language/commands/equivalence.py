@@ -5,9 +5,10 @@ from cmlang.algorithms.equivalence import Shape
 from cmlang.algorithms.ratio import formal_ratio
 from cmlang.algorithms.statements import defining_statements
 from cmlang.errors import Error
-from cmlang.language.commands.checks import as_independence_model, refuse_hidden_causes
+from cmlang.language.commands.checks import as_independence_model, as_shape, refuse_hidden_causes
 from cmlang.language.commands.separation import OpenPath, why_dsep
 from cmlang.language.registry import AnyModel, command, explains
+from cmlang.models.base import NumericModel
 from cmlang.models.names import braces
 from cmlang.models.report import Reason, check_report_size
 from cmlang.models.summaries import Ratio
@@ -25,7 +26,13 @@ def equiv(p: AnyModel, q: AnyModel) -> bool:
 @command("imap graph { a -- b -- c -- a } dag { a -> c <- b }")
 def imap(p: AnyModel, q: AnyModel) -> bool:
     """Whether each independence of P holds in Q: in its numbers, if it has any."""
-    return equivalence.lost_independence(*_map_and_target(p, q)) is None
+    one, other = _map_and_target(p, q)
+    if isinstance(q, NumericModel):
+        from cmlang.algorithms.dependence import failed_statement
+        from cmlang.algorithms.networks import as_network
+
+        return failed_statement(one, as_network(q)) is None
+    return equivalence.lost_independence(one, other) is None
 
 
 def _comparable(model: AnyModel) -> Shape:
@@ -35,7 +42,7 @@ def _comparable(model: AnyModel) -> Shape:
 
 
 def _map_and_target(p: AnyModel, q: AnyModel) -> tuple[Shape, Shape]:
-    one, other = _comparable(p), as_independence_model(q)
+    one, other = _comparable(p), as_shape(q)
     if extra := one.scope - other.scope:
         raise Error(f"the first model speaks of {braces(extra)}, which the second does not have")
     return one, other
@@ -116,9 +123,21 @@ def _why_imap(p: AnyModel, q: AnyModel) -> Reason:
     one, other = _map_and_target(p, q)
     if equivalence.equivalent(one, other):
         return why_equiv(one, other)
-    if (triple := equivalence.lost_independence(one, other)) is not None:
-        return _difference(triple, 1, other)
-    return Inclusion(True, _defining_triples(one))
+    if (triple := equivalence.lost_independence(one, other)) is None:
+        return Inclusion(True, _defining_triples(one))
+    return _why_in_numbers(one, q) if isinstance(q, NumericModel) else _difference(triple, 1, other)
+
+
+def _why_in_numbers(shape: Shape, model: NumericModel) -> Reason:
+    from cmlang.algorithms import dependence
+    from cmlang.algorithms.networks import as_network
+    from cmlang.language.commands import numeric_verdicts as verdicts
+
+    network = as_network(model)
+    if failure := dependence.failed_statement(shape, network):
+        return verdicts.dependent(*failure, verdicts.NotInNumbers)
+    statements = (Triple(*sets) for sets in dependence.sufficient_statements(shape, network))
+    return Inclusion(True, tuple(dict.fromkeys(t for t in statements if t.x and t.y)))
 
 
 def _difference(triple: Triple, holds_in: int, failing: Shape) -> Difference:

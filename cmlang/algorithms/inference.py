@@ -1,0 +1,179 @@
+"""Exact answers from a network, without its joint. Names and states are checked already."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from math import exp, inf
+from typing import TypeAlias
+
+import numpy as np
+
+from cmlang.algorithms.arithmetic import Arithmetic, without_underflow
+from cmlang.algorithms.elimination import Factor, JunctionTree, Scope
+from cmlang.algorithms.factors import Factors, Observed, factors_of
+from cmlang.errors import Error, note
+from cmlang.models.cells import Array, TooLarge, check_shape, first_cell, show_configuration
+from cmlang.models.marginals import Configuration
+from cmlang.models.names import natural
+from cmlang.models.network import Network
+from cmlang.models.table import Table
+from cmlang.progress import progress
+
+Evidence: TypeAlias = Mapping[str, str]
+
+_MOST_SHOWN = 12
+_FEW_QUESTIONS = 3
+
+
+def posterior(
+    network: Network,
+    variables: Sequence[str],
+    evidence: Evidence | None = None,
+    given: Sequence[str] = (),
+) -> Table:
+    """P(variables | given, evidence), from only the tables that bear on it.
+
+    A row for given states that cannot occur is uniform, with a note.
+    """
+    factors, evidence = factors_of(network), evidence or {}
+    observed = factors.observed(evidence)
+    asked = [factors.number[name] for name in (*given, *variables)]
+    free = [v for v in asked if v not in observed]
+    needed = factors.around(free, factors.ancestors([*asked, *observed]), observed)
+    weights, arithmetic = summed(factors.at(needed, observed), factors.sizes, free)
+    possible = arithmetic.is_possible(weights)
+    if not possible.any() or not _can_occur(factors, observed.keys() - needed, observed):
+        raise _impossible(evidence)
+    if given and not (rows := possible.any(tuple(range(len(given), len(free))))).all():
+        row = show_configuration(first_cell(~rows, given, network.states).items())
+        note(f"{row} has probability 0, so its row is uniform, as is any other such row")
+    values = _with_observed(arithmetic.distribution(weights, len(given)), asked, factors, observed)
+    return Table.of(variables, values, network.states, given)
+
+
+def probability(network: Network, event: Evidence, evidence: Evidence) -> float:
+    """P(event | evidence). No table over the event's variables is made, unless there is one."""
+    if len(event) == 1:
+        ((name, state),) = event.items()
+        table = posterior(network, [name], evidence)
+        return float(table.values[table.states[name].index(state)])
+    before = _log_probability(network, evidence)
+    if before == -inf:
+        raise _impossible(evidence)
+    if any(evidence.get(name, state) != state for name, state in event.items()):
+        return 0.0
+    return min(1.0, exp(_log_probability(network, {**evidence, **event}) - before))
+
+
+def marginal_tables(
+    network: Network, columns: Sequence[Sequence[str]], evidence: Evidence | None = None
+) -> list[Table]:
+    """The posterior of each column, from one pass up a junction tree and one down.
+
+    If the tree would not fit in memory, each column is asked about by itself.
+    """
+    factors, evidence = factors_of(network), evidence or {}
+    scopes = [[factors.number[name] for name in column] for column in columns]
+    tree = _tree_for(factors, scopes) if len(columns) > _FEW_QUESTIONS else None
+    if tree is None:
+        return [posterior(network, column, evidence) for column in progress(columns, "marginals")]
+    observed = factors.observed(evidence)
+    sizes = [1 if v in observed else factors.sizes[v] for v in tree.order]
+    wanted = [[v for v in scope if v in tree.rank] for scope in scopes]
+    tables = factors.narrowed(observed)
+    # Scopes that are not within a family join variables that no table does.
+    joins = [(s, np.ones([sizes[tree.rank[v]] for v in s])) for s in _joins(factors, scopes)]
+    (total, sums), arithmetic = without_underflow(
+        lambda arithmetic: tree.marginals(tables + joins, wanted, arithmetic, sizes)
+    )
+    if not arithmetic.is_possible(total):
+        raise _impossible(evidence)
+    return [
+        Table.of(
+            column,
+            _with_observed(arithmetic.distribution(weights), scope, factors, observed),
+            network.states,
+        )
+        for column, scope, weights in zip(columns, scopes, sums, strict=True)
+    ]
+
+
+def most_probable(network: Network, evidence: Evidence) -> Configuration:
+    factors = factors_of(network)
+    observed = factors.observed(evidence)
+    tables = factors.at(range(len(factors.names)), observed)
+    tree = JunctionTree([scope for scope, _ in tables], factors.sizes)
+    tree.check_memory(sum(tree.cells) // 8)
+    best, log_weight = tree.best(tables)
+    if log_weight == -inf:
+        raise _impossible(evidence)
+    best |= observed
+    states = {name: network.states[name][best.get(v, 0)] for name, v in factors.number.items()}
+    log_share = min(0.0, log_weight - _log_probability(network, evidence))
+    return Configuration({name: states[name] for name in natural(states)}, log_share)
+
+
+def summed(tables: list[Factor], sizes: Sequence[int], kept: Scope) -> tuple[Array, Arithmetic]:
+    """The product of some tables, summed to the variables kept, and how to read its numbers."""
+    if len(kept) > 1:
+        check_shape([sizes[v] for v in kept])
+    tree = JunctionTree([scope for scope, _ in tables], sizes, kept)
+    tree.check_memory()
+    return without_underflow(lambda arithmetic: tree.collect(tables, arithmetic))
+
+
+def _log_probability(network: Network, evidence: Evidence) -> float:
+    factors = factors_of(network)
+    observed = factors.observed(evidence)
+    tables = factors.at(factors.ancestors(observed), observed)
+    weight, arithmetic = summed(tables, factors.sizes, ())
+    return arithmetic.log(weight)
+
+
+def _can_occur(factors: Factors, findings: Iterable[int], observed: Observed) -> bool:
+    """Whether findings that bear on nothing asked are possible. Only tables with a 0 can say no."""
+    doubtful: list[Factor] = []
+    queue = sorted(findings)
+    seen = set(queue)
+    for owner in queue:
+        ((scope, values),) = factors.at([owner], observed)
+        if np.count_nonzero(values) < values.size:
+            doubtful.append((scope, values))
+            queue += [v for v in scope if v not in seen]
+            seen.update(scope)
+    if not doubtful:
+        return True
+    weight, arithmetic = summed(doubtful, factors.sizes, ())
+    return bool(arithmetic.is_possible(weight))
+
+
+def _joins(factors: Factors, scopes: Sequence[Scope]) -> list[Scope]:
+    """The scopes that do not lie within the family of their last variable."""
+    varying = ([v for v in scope if factors.sizes[v] > 1] for scope in scopes if len(scope) > 1)
+    return [s for s in varying if s and not set(s).issubset(factors.scopes[max(s)])]
+
+
+def _tree_for(factors: Factors, scopes: Sequence[Scope]) -> JunctionTree | None:
+    joins = _joins(factors, scopes)
+    tree = JunctionTree([*factors.scopes, *joins], factors.sizes) if joins else factors.tree
+    try:
+        tree.check_memory(2 * sum(tree.cells))
+    except TooLarge:
+        return None
+    return tree
+
+
+def _with_observed(values: Array, scope: Scope, factors: Factors, observed: Observed) -> Array:
+    """A distribution of the free variables of a scope, with the others at their one state."""
+    if values.ndim == len(scope) and observed.keys().isdisjoint(scope):
+        return values
+    shape = [factors.sizes[v] for v in scope]
+    check_shape(shape)
+    whole = np.zeros(shape)
+    part = whole[(*(observed.get(v, slice(None)) for v in scope), ...)]
+    part[...] = values.reshape(part.shape)
+    return whole
+
+
+def _impossible(evidence: Evidence) -> Error:
+    shown = show_configuration(list(evidence.items())[:_MOST_SHOWN])
+    more = ", …" * (len(evidence) > _MOST_SHOWN)
+    return Error(f"the evidence is impossible: {shown}{more} has probability 0")

@@ -1,0 +1,145 @@
+"""Cases in CSV: a header that names the variables, then a row of states for each case.
+
+A cell that a spreadsheet would run, or that would be read as missing, is written after an
+apostrophe, which the reader takes off again.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import islice, pairwise
+
+import numpy as np
+
+from cmlang.errors import Error, did_you_mean, note
+from cmlang.formats.csv_cells import Row, rows_of
+from cmlang.models.cells import DEFAULT_STATES, States, spell_state, unknown_state
+from cmlang.models.names import checked_name, counted, natural, spell
+from cmlang.models.rows import MISSING, Codes, Rows, code_type
+from cmlang.source import Source
+
+_NO_VALUE = r"(?i:|NA|N/A|#N/A|NaN|NULL|\?|\*|\.)\Z"
+_MISSING = re.compile(_NO_VALUE)
+_GUARDED = re.compile(rf"'*(?:(?![-+][0-9]*\.?[0-9]+\Z)[-+=@]|(?=[^']){_NO_VALUE})")
+_NEEDS_QUOTES = re.compile(r'[",;| ]')
+_HEADER_WITHIN = 100  # Rows.
+_ROWS_READ_BACK = 500
+
+
+def write(rows: Rows) -> str:
+    header = tuple(map(_cell, rows.variables))
+    labels = {name: tuple(map(_cell, states)) for name, states in rows.states.items()}
+    lines = [",".join(header), *map(",".join, rows.labelled(labels)), ""]
+    opening = Source("\n".join(islice(lines, _ROWS_READ_BACK)))
+    if [_text(cell) for row in rows_of(opening)[:1] for cell in row.cells] != list(rows.variables):
+        raise Error("CSV cannot hold these names: what is in them would be taken for the separator")
+    return "\n".join(lines)
+
+
+def read(source: Source, variables: Sequence[str], states: States) -> Rows:
+    """The columns of some variables. Where `states` has none, those in the file are taken."""
+    try:
+        rows = rows_of(source)
+        top, columns = _header(rows, variables)
+        header, body = rows[top], rows[top + 1 :]
+        _check_body(body, header)
+        codes, found = {}, {}
+        for name, column in columns.items():
+            codes[name], found[name] = _column(body, column, name, states.get(name))
+    except Error as error:
+        raise error.within(source) from None
+    if empty := _empty_rows(rows[top:], source.text):
+        note(f"{source.name} has {counted(empty, 'empty row')}, with nothing to count")
+    return Rows(codes, found)
+
+
+def _cell(text: str) -> str:
+    if text != text.strip() or not text.isprintable():
+        cause = "it has space at an end, or a character that does not show"
+        raise Error(f"CSV cannot hold {spell(text)}: {cause}")
+    cell = f"'{text}" if _GUARDED.match(text) else text
+    return '"{}"'.format(cell.replace('"', '""')) if _NEEDS_QUOTES.search(cell) else cell
+
+
+def _text(cell: str) -> str:
+    return cell and checked_name(cell[1:] if cell[0] == "'" and _GUARDED.match(cell) else cell)
+
+
+def _by_letters(names: Iterable[str]) -> dict[str, list[str]]:
+    """The names, grouped where they differ only in letter case."""
+    groups: dict[str, list[str]] = {}
+    for name in names:
+        groups.setdefault(name.casefold(), []).append(name)
+    return groups
+
+
+def _header(rows: list[Row], variables: Sequence[str]) -> tuple[int, dict[str, int]]:
+    """The first row that names all the variables, and the column of each. Above it is a title."""
+    if not rows:
+        raise Error("the file is empty")
+    wanted, best = _by_letters(variables), (-1, 0, dict[str, int]())
+    for top, row in enumerate(rows[:_HEADER_WITHIN]):
+        titles = list(map(_text, row.cells))
+        exact, columns = set(titles), dict[str, int]()
+        for column, title in enumerate(titles):
+            alike = wanted.get(title.casefold(), [])
+            if title in alike or (len(alike) == 1 and alike[0] not in exact):
+                name = title if title in alike else alike[0]
+                if columns.setdefault(name, column) != column:
+                    raise Error(f"the header names `{spell(name)}` twice").at(row)
+        if len(columns) == len(variables):
+            return top, {name: columns[name] for name in variables}
+        best = max(best, (len(columns), -top, columns))
+    row, name = rows[-best[1]], next(name for name in variables if name not in best[2])
+    hint = did_you_mean(name, row.cells) or "the first row must name each variable of the model"
+    raise Error(f"the header has no column for `{spell(name)}`", hint).at(row)
+
+
+def _check_body(body: list[Row], header: Row) -> None:
+    if not body:
+        raise Error("the file has a header, but no rows below it").at(header)
+    width = max(column for column, title in enumerate(header.cells, 1) if title)
+    for row in body:
+        if len(row.cells) != width and (len(row.cells) < width or any(row.cells[width:])):
+            message = f"this row has {counted(len(row.cells), 'cell')}, and the header has {width}"
+            raise Error(message, "leave a missing cell empty, or write NA").at(row)
+        if row.cells == header.cells and len(row.cells) > 1:
+            raise Error("this row repeats the header").at(row)
+
+
+def _column(
+    body: list[Row], column: int, name: str, declared: tuple[str, ...] | None
+) -> tuple[Codes, tuple[str, ...]]:
+    cells = [row.cells[column] for row in body]
+    texts = {cell: _text(cell) for cell in dict.fromkeys(cells)}
+    present = {cell: text for cell, text in texts.items() if not _MISSING.match(cell)}
+    states = declared or _states_among(set(present.values()), name)
+    position, alike = {state: k for k, state in enumerate(states)}, _by_letters(states)
+    code = {}
+    for cell, text in texts.items():
+        matches = [text] if text in position else alike.get(text.casefold(), [])
+        if len(matches) > 1 or (cell in present and not matches):
+            raise unknown_state(name, text, states).at(body[cells.index(cell)])
+        is_state = matches and (cell in present or declared)
+        code[cell] = position[matches[0]] if is_state else MISSING
+    return np.fromiter(map(code.__getitem__, cells), code_type(len(states)), len(cells)), states
+
+
+def _states_among(texts: set[str], name: str) -> tuple[str, ...]:
+    hint = f"declare its states: `states {spell(name)}: …`"
+    if not texts:
+        raise Error(f"the column of `{spell(name)}` has only missing cells", hint)
+    states, spellings = natural(texts), dict[str, str]()
+    for state in states:
+        plain = re.sub(r"\A([-+]?[0-9]+)[.,]0+\Z", r"\1", state.casefold())
+        if (other := spellings.setdefault(plain, state)) != state:
+            both = f"both `{spell_state(other)}` and `{spell_state(state)}`"
+            raise Error(f"`{spell(name)}` has {both}, which may be one state or two", hint)
+    return DEFAULT_STATES if texts.issubset(DEFAULT_STATES) else tuple(states)
+
+
+def _empty_rows(rows: list[Row], text: str) -> int:
+    """The rows without any value, but not blank lines at the end of the file."""
+    between = (
+        text.count("\n", a.end + 1, b.start) for a, b in pairwise(rows) if b.start > a.end + 1
+    )
+    return sum(between) + text[rows[-1].end :].rstrip().count("\n")
