@@ -1,15 +1,14 @@
 """BIF: read in the dialects of bnlearn, JavaBayes, aGrUM and pgmpy, and written in bnlearn's."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator
 from functools import cache
 from itertools import count, product
 
 import numpy as np
 from lark import Token
 
-from cmlang.errors import Error, note
-from cmlang.formats import noisy_max
+from cmlang.errors import Error
 from cmlang.formats.network_draft import (
     Family,
     NetworkDraft,
@@ -22,7 +21,7 @@ from cmlang.formats.network_draft import (
 from cmlang.formats.network_text import Rule, number_lines, writable
 from cmlang.formats.parsing import Blocks, Parser, span_of
 from cmlang.models.base import NumericModel
-from cmlang.models.cells import Array, unknown_state
+from cmlang.models.cells import Array, States, unknown_state
 from cmlang.models.names import checked_name, counted, spell
 from cmlang.models.network import Network
 from cmlang.models.table import Table
@@ -38,113 +37,104 @@ _NOISY_MAX = re.compile(r"property\s++function\W++max\b", re.IGNORECASE)
 
 def read(source: Source) -> Network:
     blocks = _parser().parse(source)
-    reader = _Reader()
+    draft = NetworkDraft()
     try:
-        for block in blocks["VARIABLE"]:
-            reader.variable(*block)
-        for block in blocks["PROBABILITY"]:
-            reader.probability(*block)
-        network = reader.build()
+        for heading, *parts in blocks["VARIABLE"]:
+            _variable(draft, heading, parts)
+        for heading, *parts in blocks["PROBABILITY"]:
+            family = draft.family(_family_names(heading, draft.states), span_of(heading))
+            draft.fill(family, _table(family, draft.states, parts))
+        return draft.build()
     except Error as error:
         raise error.within(source) from None
-    if reader.noisy_tables:
-        tables = f"{counted(reader.noisy_tables, 'table')} marked `function max`"
-        note(f"worked out the unlisted rows of {tables} as a leaky noisy-MAX")
-    return network
 
 
-class _Reader(NetworkDraft):
-    def __init__(self) -> None:
-        super().__init__()
-        self.noisy_tables = 0
-        self._usual_labels: dict[tuple[tuple[str, ...], ...], dict[str, int]] = {}
+def _variable(draft: NetworkDraft, heading: Token, parts: list[Token]) -> None:
+    if len(names := _names(_title(heading))) != 1:
+        raise Error("expected one name after `variable`").at(span_of(heading))
+    types = [part for part in parts if part.type == "TYPE"]
+    if len(types) > 1:
+        raise Error(f"`{spell(names[0])}` has a second `type`").at(span_of(types[1]))
+    name = draft.declare(names[0], _states(names[0], types[0]) if types else (), span_of(heading))
+    for part in parts:
+        if part.type == "PROPERTY":
+            draft.read_property(name, part)
 
-    def variable(self, heading: Token, *parts: Token) -> None:
-        place = span_of(heading)
-        words = _names(_uncommented(heading)[len("variable") : -1])
-        if len(words) != 1:
-            raise Error("expected one name after `variable`").at(place)
-        types = [part for part in parts if part.type == "TYPE"]
-        if len(types) > 1:
-            raise Error(f"`{spell(words[0])}` has a second `type`").at(span_of(types[1]))
-        name = self.declare(words[0], _states(words[0], types[0]) if types else (), place)
-        for part in parts:
-            if part.type == "PROPERTY":
-                self.read_property(name, part)
 
-    def probability(self, heading: Token, *parts: Token) -> None:
-        family = self.family(self._family_names(heading), span_of(heading))
-        entries = [part for part in parts if part.type != "PROPERTY"]
-        if len(entries) == 1 and entries[0].type == "TABLE":  # Here the node varies slowest.
-            numbers = table_numbers(_numbers_in(entries[0]), family, span_of(entries[0]))
-            self.fill(family, numbers.reshape(family.width, -1).T)
-        else:
-            self.fill(family, self._by_rows(family, parts))
+def _family_names(heading: Token, declared: Container[str]) -> list[str]:
+    match = _HEADING.fullmatch(_title(heading))
+    if not match or not (names := _names(match[1], declared)):
+        raise Error("expected `probability ( variable | parents ) {`").at(span_of(heading))
+    if match[2] is None:
+        return names
+    if len(names) > 1:
+        raise Error("a table can have only one variable before its `|`").at(span_of(heading))
+    return names + _names(match[2], declared)
 
-    def _family_names(self, heading: Token) -> list[str]:
-        match = _HEADING.fullmatch(_uncommented(heading)[len("probability") : -1].strip())
-        if not match or not match[1].strip(", \t\n"):
-            raise Error("expected `probability ( variable | parents ) {`").at(span_of(heading))
-        names = _names(match[1], self.states)
-        if match[2] is None:
-            return names
-        if len(names) > 1:
-            raise Error("a table can have only one variable before its `|`").at(span_of(heading))
-        return names + _names(match[2], self.states)
 
-    def _by_rows(self, family: Family, parts: Sequence[Token]) -> Array:
-        runs = [part for part in parts if part.type == "ROWS"]
-        rows, numbers = self._usual_rows(family, runs) or self._row_by_row(family, runs)
-        table, has_default = np.empty((family.height, family.width)), False
-        for part in parts:
-            if part.type == "DEFAULT" and not has_default:
-                owner, has_default = f"the default row of {family}", True
-                table[:] = exactly(family.width, _numbers_in(part), owner, span_of(part))
-            elif part.type in ("DEFAULT", "TABLE"):
-                raise Error(f"{family} is given twice over").at(span_of(part))
-        table[rows] = numbers
-        if has_default or len(rows) == family.height:
-            return table
-        listed = set(rows)
-        if any(map(_NOISY_MAX.match, parts)) and listed == noisy_max.defining_rows(family.shape):
-            self.noisy_tables += 1
-            return noisy_max.completed(table.reshape(family.shape))
-        missing = next(row for row in count() if row not in listed)
-        raise Error(f"{Row(self.states, family, missing)} is missing").at(family.place)
+def _table(family: Family, states: States, parts: list[Token]) -> Array:
+    match [part for part in parts if part.type != "PROPERTY"]:
+        case [entry] if entry.type == "TABLE":  # Here the node varies slowest.
+            numbers = table_numbers(_numbers_in(entry), family, span_of(entry))
+            return numbers.reshape(family.width, -1).T
+        case entries:
+            usual = _all_at_once(family, states, entries)
+            return _row_by_row(family, states, parts) if usual is None else usual
 
-    def _usual_rows(self, family: Family, runs: list[Token]) -> tuple[list[int], Array] | None:
-        """All rows at once, if the table is whole and sound, with labels spelled as by bnlearn."""
-        cut = [text.rpartition(")") for run in runs for text in _row_texts(run)]
-        if len(cut) != family.height:
+
+def _all_at_once(family: Family, states: States, entries: list[Token]) -> Array | None:
+    """The table, if it is just its rows, all sound, with labels spelled as bnlearn does."""
+    cut = []
+    for entry in entries:
+        if entry.type != "ROWS":
             return None
-        states = tuple(map(self.states.__getitem__, family.parents))
-        if not (labels := self._usual_labels.get(states)):
-            labels = self._usual_labels[states] = dict(
-                zip(map(", ".join, product(*states)), count())
-            )
-        try:
-            rows = [labels[label.lstrip()[1:].strip()] for label, _, _ in cut]
-        except KeyError:
-            return None
-        numbers = number_rows([line.replace(",", " ") for _, _, line in cut])
-        if numbers is None or numbers.shape != (len(set(rows)), family.width):
-            return None
-        return (rows, numbers) if len(numbers) == family.height else None
+        cut += [text.rpartition(")") for text in _row_texts(entry)]
+    if len(cut) != family.height:
+        return None
+    lines = {label.lstrip()[1:].strip(): line for label, _, line in cut}
+    labels = map(", ".join, product(*[states[parent] for parent in family.parents]))
+    try:
+        numbers = number_rows([lines.pop(label).replace(",", " ") for label in labels])
+    except KeyError:
+        return None
+    return None if numbers is None or numbers.shape != (len(cut), family.width) else numbers
 
-    def _row_by_row(self, family: Family, runs: list[Token]) -> tuple[list[int], Array]:
-        positions = {parent: dict(zip(self.states[parent], count())) for parent in family.parents}
-        found: dict[int, Array] = {}
-        for run in runs:
-            end = span_of(run).start - 1
-            for text in _row_texts(run):
-                place = Span(end + 1 + text.index("("), end := end + 1 + len(text))
-                label, _, line = text.lstrip()[1:].rpartition(")")
-                row = _row_of(_counted_names(label, len(positions)), positions, place)
-                owner = Row(self.states, family, row)
-                if row in found:
-                    raise Error(f"{owner} is given twice").at(place)
-                found[row] = exactly(family.width, line.replace(",", " "), owner, place)
-        return list(found), np.reshape(list(found.values()), (-1, family.width))
+
+def _row_by_row(family: Family, states: States, parts: list[Token]) -> Array:
+    table, listed = np.empty((family.height, family.width)), np.zeros(family.height, bool)
+    positions = {parent: dict(zip(states[parent], count())) for parent in family.parents}
+    default = None
+    for part in parts:
+        if part.type == "ROWS":
+            for label, line, place in _placed_rows(part):
+                number = _row_number(_counted_names(label, len(positions)), positions, place)
+                row = Row(states, family, number)
+                if listed[number]:
+                    raise Error(f"{row} is given twice").at(place)
+                table[number], listed[number] = exactly(family.width, line, row, place), True
+        elif part.type == "DEFAULT" and default is None:
+            owner = f"the default row of {family}"
+            default = exactly(family.width, _numbers_in(part), owner, span_of(part))
+        elif part.type != "PROPERTY":
+            raise Error(f"{family} is given twice over").at(span_of(part))
+    if default is not None:
+        np.copyto(table, default, where=~listed[:, None])
+    elif not listed.all():
+        hint = "list every row, or give the rest with `default`"
+        if any(map(_NOISY_MAX.match, parts)):
+            hint = "`function max` marks a noisy-MAX, which is not worked out; list every row"
+        missing = Row(states, family, int(listed.argmin()))
+        raise Error(f"{missing} is missing", hint).at(family.place)
+    return table
+
+
+def _placed_rows(run: Token) -> Iterator[tuple[str, str, Span]]:
+    """The label, the numbers and the place of each row."""
+    start = span_of(run).start
+    for text in _row_texts(run):
+        label, _, line = text.lstrip()[1:].rpartition(")")
+        yield label, line.replace(",", " "), Span(start + text.index("("), start + len(text))
+        start += len(text) + 1
 
 
 def _row_texts(run: Token) -> list[str]:
@@ -152,7 +142,7 @@ def _row_texts(run: Token) -> list[str]:
     return _ROW.findall(text) if '"' in text else text.split(";")
 
 
-def _row_of(labels: list[str], positions: dict[str, dict[str, int]], place: Span) -> int:
+def _row_number(labels: list[str], positions: dict[str, dict[str, int]], place: Span) -> int:
     if len(labels) != len(positions):
         found, needed = counted(len(labels), "label"), counted(len(positions), "parent")
         raise Error(f"this row has {found} for {needed}").at(place)
@@ -201,6 +191,11 @@ def _uncommented(token: Token) -> str:
     return _COMMENT.sub(lambda match: " " * len(match[0]) if match[1] else match[0], token)
 
 
+def _title(heading: Token) -> str:
+    """What stands between the keyword and the brace."""
+    return _uncommented(heading)[len(heading.type) :].rstrip()[:-1].strip()
+
+
 def _numbers_in(entry: Token) -> str:
     return _uncommented(entry)[len(entry.type) :].replace(",", " ")
 
@@ -212,6 +207,8 @@ def _parser() -> Parser:
         "VARIABLE": "`variable name {`",
         "PROBABILITY": "`probability ( variable | parents ) {`",
         "TYPE": "`type discrete [ count ] { states };`",
+        "_CLOSE": "`}`",
+        "_STOP": "`;`",
         "ROWS": "`(states) numbers;`",
         **{word.upper(): f"`{word}`" for word in ("table", "default", "property")},
     }

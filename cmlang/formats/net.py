@@ -11,18 +11,17 @@ from cmlang.formats.network_draft import NetworkDraft, coordinates, table_number
 from cmlang.formats.network_text import Rule, number_lines, pixels, writable
 from cmlang.formats.parsing import Blocks, Mistake, Parser, span_of
 from cmlang.models.base import NumericModel
-from cmlang.models.names import spell
 from cmlang.models.network import Network
 from cmlang.models.table import Table
 from cmlang.source import Source
 
 _COMMENT = re.compile(r"%[^\n]*")
 _KEY = re.compile(r"[\w.]++")
-_ITEM = re.compile(r'"((?:[^"\\]++|\\.)*+)"|([^\s(),"%;]++)|%[^\n]*+', re.DOTALL)
+_SETTING = re.compile(r"[\w.]++\s*+=")
+_ITEM = re.compile(r'"(?:[^"\\]++|\\.)*+"|[^\s(),"%;]++|%[^\n]*+', re.DOTALL)
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
 _POTENTIAL = re.compile(r"\(([^|()]*+)(?:\|([^|()]*+))?\)")
-_USED = frozenset({"states", "state_values", "subtype", "position", "data", "model_data"})
 
 
 def read(source: Source) -> Network:
@@ -40,7 +39,7 @@ def read(source: Source) -> Network:
 
 def _node(draft: NetworkDraft, heading: Token, attributes: dict[str, Token]) -> None:
     place = span_of(heading)
-    *keywords, name = _COMMENT.sub("", heading)[:-1].partition(":")[0].split()
+    *keywords, name = _title(heading).partition(":")[0].split()
     if not keywords or not _KEY.fullmatch(name):
         raise Error("expected `node name {`").at(place)
     if kinds := [word for word in map(str.lower, keywords) if word not in ("discrete", "node")]:
@@ -67,7 +66,7 @@ def _states(attributes: dict[str, Token]) -> list[str]:
 
 def _potential(draft: NetworkDraft, heading: Token, attributes: dict[str, Token]) -> None:
     place = span_of(heading)
-    match = _POTENTIAL.fullmatch(_COMMENT.sub("", heading)[len("potential") : -1].strip())
+    match = _POTENTIAL.fullmatch(_title(heading)[len("potential") :].strip())
     if not match or len(names := match[1].split()) != 1:
         raise Error("expected `potential (node | parents) {`, with one node").at(place)
     family = draft.family(names + (match[2] or "").replace(",", " ").split(), place)
@@ -78,20 +77,23 @@ def _potential(draft: NetworkDraft, heading: Token, attributes: dict[str, Token]
     draft.fill(family, table_numbers(_flat(data), family, span_of(data)))
 
 
+def _title(heading: Token) -> str:
+    return _COMMENT.sub("", heading).rstrip()[:-1]
+
+
 def _by_key(attributes: list[Token]) -> dict[str, Token]:
     found = {}
     for attribute in attributes:
-        if (key := attribute[: attribute.index("=")].rstrip().lower()) in _USED:
-            if key in found:
-                raise Error(f"`{spell(key)}` is given twice").at(span_of(attribute))
-            found[key] = attribute
+        if (key := attribute[: attribute.index("=")].rstrip().lower()) in found:
+            raise Error(f"`{key}` is given twice").at(span_of(attribute))
+        found[key] = attribute
     return found
 
 
 def _items(attribute: Token | None) -> list[str]:
     """The strings and bare words of an attribute's value."""
-    matches = _ITEM.finditer(attribute, attribute.index("=") + 1) if attribute else ()
-    return [match[2] or _unescaped(match[1]) for match in matches if match.lastindex]
+    items = _ITEM.findall(attribute, attribute.index("=") + 1) if attribute else ()
+    return [_unescaped(item[1:-1]) if item[0] == '"' else item for item in items if item[0] != "%"]
 
 
 def _unescaped(text: str) -> str:
@@ -102,12 +104,12 @@ def _unescaped(text: str) -> str:
 
 def _flat(attribute: Token) -> str:
     """A value of numbers, without its brackets."""
-    text = _COMMENT.sub("", attribute[attribute.index("=") + 1 : -1])
+    text = _COMMENT.sub("", attribute[attribute.index("=") + 1 : attribute.rindex(";")])
     return text.replace("(", " ").replace(")", " ").replace(",", " ")
 
 
 def _hint(mistake: Mistake) -> str | None:
-    if "ATTRIBUTE" in mistake.expected and _KEY.match(mistake.found):
+    if "_END" in mistake.expected and _SETTING.match(mistake.text, mistake.span.start):
         return "look for a missing `;` or quote from here on"
     return "a Pajek graph is not a Hugin network" if mistake.found == "*" else None
 
@@ -117,6 +119,7 @@ def _parser() -> Parser:
     words = {
         "_CLASS": "`class name {`",
         "_NET": "`net {`",
+        "_END": "`}`",
         "NODE": "`node name {`",
         "POTENTIAL": "`potential (node | parents) {`",
         "ATTRIBUTE": "`name = value;`",
@@ -124,7 +127,7 @@ def _parser() -> Parser:
     return Parser("net", Blocks(), words=words, hint=_hint)
 
 
-_KEYWORDS = "net|node|potential|class|instance|discrete|continuous|decision|utility|function"
+_KEYWORDS = "net|node|data|potential|class|instance|discrete|continuous|decision|utility|function"
 _IDENTIFIER = Rule(
     rf"(?!(?:{_KEYWORDS})\Z)[A-Za-z_][A-Za-z0-9_]*",
     "takes only ASCII letters, digits and _ in a name, with no digit first, and no keyword",

@@ -1,10 +1,10 @@
 """XML for the formats of networks: parsed in C, with places found only when an error needs one."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
-from xml.etree.ElementTree import Element, ParseError, fromstring
+from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from cmlang.errors import Error
@@ -13,18 +13,13 @@ from cmlang.models.network import Network
 from cmlang.source import Source, Span
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
-DEFAULT_CHARACTERS = 200  # In a DTD's default attributes, which each element gets a copy of.
-
-
-class _RootReached(Exception):
-    """Stops a parser that has read the prolog."""
+DTD_ATTRIBUTES = 200  # The parser looks through them all at each element.
 
 
 class Document:
     def __init__(self, content: bytes, name: str) -> None:
         self._content, self._name = content, name
         self._encoding = "utf-8"
-        self._defaults = 0
 
     def network(self, read: Callable[["Document", NetworkDraft], None]) -> Network:
         """The network that `read` puts into a draft."""
@@ -39,44 +34,40 @@ class Document:
 
     @cached_property
     def root(self) -> Element:
+        parser, tree = self._guarded_parser(), TreeBuilder()
+        parser.StartElementHandler, parser.EndElementHandler = tree.start, tree.end
+        parser.CharacterDataHandler, parser.buffer_text = tree.data, True
         try:
-            self._check_prolog()
-            return fromstring(self._content)
-        except (ParseError, expat.ExpatError) as error:
+            parser.Parse(self._content, True)
+        except expat.ExpatError as error:
             detail = expat.ErrorString(error.code).removeprefix("not well-formed ").strip("()")
-            place = (
-                error.position if isinstance(error, ParseError) else (error.lineno, error.offset)
-            )
-            raise Error(f"the text is not well-formed XML: {detail}").at(self._span(*place)) from None
+            place = self._span(error.lineno, error.offset)
+            raise Error(f"the text is not well-formed XML: {detail}").at(place) from None
         except (ValueError, LookupError):
             message = f"cannot read XML in the encoding {self._encoding}"
             raise Error(message, "save it as UTF-8").at(Span(0, 1)) from None
+        return tree.close()
 
-    def _check_prolog(self) -> None:
-        """Refuse a DTD by which a small file could grow large, or name another file."""
-        parser = expat.ParserCreate()
-
-        def refuse(cause: str) -> None:
-            raise Error(cause).at(self._span(parser.CurrentLineNumber, 0))
+    def _guarded_parser(self) -> expat.XMLParserType:
+        """A parser that lets no DTD make a small file large, or bring in another."""
+        parser, attributes = expat.ParserCreate(), count(1)
 
         def declaration(_version: str, encoding: str | None, _standalone: int) -> None:
             self._encoding = encoding or self._encoding
 
-        def attribute(_tag: str, name: str, _type: str, default: str | None, _fixed: int) -> None:
-            self._defaults += 0 if default is None else len(name + default) + 10
-            if self._defaults > DEFAULT_CHARACTERS:
-                refuse(f"the DTD's defaults pass the limit of {DEFAULT_CHARACTERS} characters")
+        def entity(name: str, *_: object) -> None:
+            message = f"the file has an entity of its own, `{name}`, and those are not read"
+            raise Error(message).at(self._span(parser.CurrentLineNumber, 0))
 
-        def root(*_: object) -> None:
-            raise _RootReached
+        def attribute(*_: object) -> None:
+            if next(attributes) > DTD_ATTRIBUTES:
+                message = f"the DTD declares more than the limit of {DTD_ATTRIBUTES} attributes"
+                raise Error(message).at(self._span(parser.CurrentLineNumber, 0))
 
         parser.XmlDeclHandler, parser.AttlistDeclHandler = declaration, attribute
-        parser.EntityDeclHandler = lambda *_: refuse(
-            "the DTD declares an entity, which is not read"
-        )
-        parser.StartElementHandler = root
-        with suppress(_RootReached):
-            parser.Parse(self._content, True)
+        parser.EntityDeclHandler = parser.SkippedEntityHandler = entity
+        parser.specified_attributes = True  # A default would be copied into every element.
+        return parser
 
     def place(self, element: Element) -> "_Place":
         return _Place(self, element)
@@ -119,7 +110,7 @@ class Document:
 
     def span_of(self, element: Element) -> Span:
         """Where an element starts, from a second parse that counts the tags."""
-        parser, starts = expat.ParserCreate(), []
+        parser, starts = self._guarded_parser(), []
         parser.StartElementHandler = lambda *_: starts.append(
             (parser.CurrentLineNumber, parser.CurrentColumnNumber)
         )
