@@ -4,16 +4,21 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pyagrum
+from pgmpy.readwrite import XDSLReader, XMLBIFReader
 
 import cmlang
 from tests.benchmarks.harness import Contender, bnlearn_text, race
 
 NETWORKS = ["alarm", "hepar2", "pigs", "water", "link", "munin", "pathfinder", "barley", "diabetes"]
 FORMATS = {"BIF": "bif", "Hugin NET": "net", "XMLBIF": "bifxml", "XDSL": "xdsl"}
+# pgmpy keeps up only on XML. On the two text formats it is many times slower than pyAgrum.
+PGMPY_READERS = {"XMLBIF": XMLBIFReader, "XDSL": XDSLReader}
 LARGE = 200_000
 
 
 def same_graph(ours, theirs):
+    if not isinstance(theirs, pyagrum.BayesNet):
+        return ours.scope == set(theirs.nodes) and ours.structure.arrows == set(theirs.edges)
     named = {(theirs.variable(a).name(), theirs.variable(b).name()) for a, b in theirs.arcs()}
     return ours.scope == set(theirs.names()) and ours.structure.arrows == named
 
@@ -22,9 +27,12 @@ def reading(format_name, path):
     size = path.stat().st_size
     floor = 2 if size >= LARGE else 0.5 if format_name == "BIF" else None
     ours = Contender("cmlang", lambda: str(path), cmlang.load)
-    peer = Contender("pyagrum.loadBN", lambda: str(path), pyagrum.loadBN)
+    peers = [Contender("pyagrum.loadBN", lambda: str(path), pyagrum.loadBN)]
+    if reader := PGMPY_READERS.get(format_name):
+        name = f"pgmpy {reader.__name__}"
+        peers.append(Contender(name, lambda: str(path), lambda file: reader(file).get_model()))
     case = f"{path.stem}, {size // 1000:,} KB"
-    return race(f"Read {format_name}", case, ours, [peer], floor, same=same_graph)
+    return race(f"Read {format_name}", case, ours, peers, floor, same=same_graph)
 
 
 def rows():
