@@ -4,7 +4,8 @@ Work is done in plain numbers. If one of them underflows, it is done again in lo
 """
 
 from collections.abc import Callable
-from math import ulp
+from itertools import groupby
+from math import prod, ulp
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -13,6 +14,8 @@ from cmlang.models.cells import Array, normalised
 
 _T = TypeVar("_T")
 _LEAST = ulp(0.0)
+_LARGE_CELLS = 2**10
+_SHORT_CELLS = 32
 
 
 class Arithmetic(NamedTuple):
@@ -42,12 +45,36 @@ class Arithmetic(NamedTuple):
         return np.maximum(scaled, _LEAST * self.is_possible(weights))  # type: ignore[no-any-return]
 
 
+def _plain_total(values: Array, axes: Any) -> Array:
+    """numpy is slow to sum a large array over short inner axes. Products with ones are not."""
+    if not axes or values.size < _LARGE_CELLS:
+        return np.add.reduce(values, axes)  # type: ignore[no-any-return]
+    shape, gone = values.shape, {axes % values.ndim} if isinstance(axes, int) else axes
+    before, after = 1, values.size
+    for is_summed, run in groupby(range(len(shape)), gone.__contains__):
+        length = prod(shape[axis] for axis in run)
+        after //= length
+        if not is_summed:
+            before *= length
+        elif after == 1 or length * after <= _SHORT_CELLS:
+            values = values.reshape(before, -1) @ _stacked_identities(length, after)
+        else:
+            values = np.ones(length) @ values.reshape(before, length, after)
+    return values.reshape([size for axis, size in enumerate(shape) if axis not in gone])
+
+
+def _stacked_identities(count: int, size: int) -> Array:
+    stack = np.zeros((count, size * size))
+    stack[:, :: size + 1] = 1
+    return stack.reshape(-1, size)
+
+
 def _log_total(logs: Array, axes: Any) -> Array:
     largest = logs.max(axes, keepdims=True, initial=LOGS.least)
     return np.log(np.exp(logs - largest).sum(axes)) + largest.squeeze(axes)  # type: ignore[no-any-return]
 
 
-PLAIN = Arithmetic(np.multiply, np.divide, np.add.reduce, 1.0, _LEAST, in_logs=False)
+PLAIN = Arithmetic(np.multiply, np.divide, _plain_total, 1.0, _LEAST, in_logs=False)
 LOGS = Arithmetic(np.add, np.subtract, _log_total, 0.0, -1e300, in_logs=True)
 BEST = LOGS._replace(total=np.maximum.reduce)
 

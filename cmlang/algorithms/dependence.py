@@ -11,7 +11,6 @@ from cmlang.algorithms.ancestry import closure
 from cmlang.algorithms.chordal import perfect_dag
 from cmlang.algorithms.equivalence import Shape, lost_independence
 from cmlang.algorithms.factors import factors_of
-from cmlang.algorithms.inference import summed
 from cmlang.algorithms.separation import Names, separated
 from cmlang.algorithms.statements import defining_statements
 from cmlang.errors import Error
@@ -105,7 +104,7 @@ def _witness(network: Network, x: Set[str], y: Set[str], given: Names) -> Depend
     factors, sides = factors_of(network), (natural(x), natural(y), natural(given))
     names = [*sides[2], *sides[0], *sides[1]]
     kept = [factors.number[name] for name in names]
-    weights, arithmetic = summed(factors.at(factors.ancestors(kept), {}), factors.sizes, kept)
+    weights, arithmetic = factors.summed(factors.at(factors.ancestors(kept), {}), kept)
     together = arithmetic.distribution(weights, len(given))
     apart = product_of_marginals(together, len(given), len(x))
     wrong = abs(together - apart) > np.maximum(TOLERANCE * np.maximum(together, apart), 1e-300)

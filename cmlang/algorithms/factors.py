@@ -1,16 +1,24 @@
 """A network's tables by number, and which of them a question needs."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Set
 from functools import cached_property
+from heapq import heappop, heappush
 from typing import TypeAlias
 
-from cmlang.algorithms.elimination import Factor, JunctionTree
+import numpy as np
+
+from cmlang.algorithms.arithmetic import Arithmetic, without_underflow
+from cmlang.algorithms.elimination import Factor, Scope, eliminate, entered
+from cmlang.algorithms.junction import JunctionTree
+from cmlang.algorithms.ordering import elimination_order
 from cmlang.models.base import derived
+from cmlang.models.cells import Array, check_shape
 from cmlang.models.network import Network
 
 Observed: TypeAlias = Mapping[int, int]
 
 _ALL = slice(None)
+_UNPLANNED_CELLS = 2**12
 
 
 class Factors:
@@ -22,19 +30,46 @@ class Factors:
         self.states = list(network.states.values())
         self.sizes = sizes = list(map(len, self.states))
         number = self.number.__getitem__
-        self.scopes = [list(map(number, table.states)) for table in network.tables.values()]
+        self.scopes = self.varying([[*map(number, t.states)] for t in network.tables.values()])
         self.values = [table.values for table in network.tables.values()]
         if 1 in sizes:
-            self.scopes = [[v for v in scope if sizes[v] > 1] for scope in self.scopes]
             self.values = [values.squeeze() for values in self.values]
         self.owners: list[list[int]] = [[] for _ in sizes]  # Of the tables that a variable is in.
+        self._degrees = [0] * len(sizes)
         for owner, scope in enumerate(self.scopes):
             for v in scope:
                 self.owners[v].append(owner)
+                self._degrees[v] += len(scope) - 1
 
     @cached_property
     def tree(self) -> JunctionTree:
-        return JunctionTree(self.scopes, self.sizes)
+        return JunctionTree(elimination_order(self.scopes, self.sizes))
+
+    def summed(self, tables: list[Factor], kept: Scope = ()) -> tuple[Array, Arithmetic]:
+        """The product of some tables, summed to the variables kept, and how to read its numbers.
+
+        Those with few neighbours go first, while the tables are small. Only the rest is planned.
+        """
+        sizes, scopes = self.sizes, [scope for scope, _ in tables]
+        if len(kept) > 1:
+            check_shape([sizes[v] for v in kept])
+        order = sorted(set().union(*scopes).difference(kept), key=self._degrees.__getitem__)
+
+        def work(arithmetic: Arithmetic) -> Array:
+            start = entered(tables, arithmetic)
+            left = eliminate(start, order, kept, sizes, arithmetic, largest=_UNPLANNED_CELLS)
+            if not isinstance(left, list):
+                return left
+            tree = JunctionTree(elimination_order([scope for scope, _ in left], sizes, kept), kept)
+            tree.check_memory()
+            return tree.collect(left, sizes, arithmetic)
+
+        return without_underflow(work)
+
+    def varying(self, scopes: list[list[int]]) -> list[list[int]]:
+        """The scopes without the variables of a single state."""
+        sizes = self.sizes
+        return [[v for v in scope if sizes[v] > 1] for scope in scopes] if 1 in sizes else scopes
 
     def observed(self, evidence: Mapping[str, str]) -> dict[int, int]:
         numbered = ((self.number[name], state) for name, state in evidence.items())
@@ -79,6 +114,31 @@ class Factors:
                 scope = [v for v in scope if v not in observed]
             factors.append((scope, values))
         return factors
+
+    def can_occur(self, findings: Set[int], observed: Observed) -> bool:
+        """Whether some findings are possible, given the rest that is observed.
+
+        One possible case shows it, and the likeliest parents, chosen from below, mostly give one.
+        """
+        case = dict(observed)
+        queue = sorted(-v for v in findings)
+        while queue:
+            owner = -heappop(queue)
+            scope = self.scopes[owner]
+            values = self.values[owner][tuple([case.get(v, _ALL) for v in scope])]
+            if values.ndim and np.count_nonzero(values) == values.size:
+                continue
+            cell = int(values.argmax())
+            if not values.item(cell):
+                weight, arithmetic = self.summed(
+                    self.at(self.ancestors(findings, observed), observed)
+                )
+                return bool(arithmetic.is_possible(weight))
+            for v in reversed(scope):
+                if v not in case:
+                    cell, case[v] = divmod(cell, self.sizes[v])
+                    heappush(queue, -v)
+        return True
 
     def narrowed(self, observed: Observed) -> list[Factor]:
         """All the tables. An observed variable keeps its axis, with only its observed state."""

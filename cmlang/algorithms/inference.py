@@ -1,14 +1,16 @@
 """Exact answers from a network, without its joint. Names and states are checked already."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import exp, inf
 from typing import TypeAlias
 
 import numpy as np
 
-from cmlang.algorithms.arithmetic import Arithmetic, without_underflow
-from cmlang.algorithms.elimination import Factor, JunctionTree, Scope
+from cmlang.algorithms.arithmetic import without_underflow
+from cmlang.algorithms.elimination import Scope, entered
 from cmlang.algorithms.factors import Factors, Observed, factors_of
+from cmlang.algorithms.junction import JunctionTree
+from cmlang.algorithms.ordering import elimination_order
 from cmlang.errors import Error, note
 from cmlang.models.cells import Array, TooLarge, check_shape, first_cell, show_configuration
 from cmlang.models.marginals import Configuration
@@ -38,9 +40,9 @@ def posterior(
     asked = [factors.number[name] for name in (*given, *variables)]
     free = [v for v in asked if v not in observed]
     needed = factors.around(free, factors.ancestors([*asked, *observed]), observed)
-    weights, arithmetic = summed(factors.at(needed, observed), factors.sizes, free)
+    weights, arithmetic = factors.summed(factors.at(needed, observed), free)
     possible = arithmetic.is_possible(weights)
-    if not possible.any() or not _can_occur(factors, observed.keys() - needed, observed):
+    if not np.count_nonzero(possible) or not factors.can_occur(observed.keys() - needed, observed):
         raise _impossible(evidence)
     if given and not (rows := possible.any(tuple(range(len(given), len(free))))).all():
         row = show_configuration(first_cell(~rows, given, network.states).items())
@@ -72,17 +74,16 @@ def marginal_tables(
     """
     factors, evidence = factors_of(network), evidence or {}
     scopes = [[factors.number[name] for name in column] for column in columns]
-    tree = _tree_for(factors, scopes) if len(columns) > _FEW_QUESTIONS else None
+    wanted = factors.varying(scopes)
+    joins = [s for s in wanted if len(s) > 1 and not set(s).issubset(factors.scopes[max(s)])]
+    tree = _tree_for(factors, joins) if len(columns) > _FEW_QUESTIONS else None
     if tree is None:
         return [posterior(network, column, evidence) for column in progress(columns, "marginals")]
     observed = factors.observed(evidence)
-    sizes = [1 if v in observed else factors.sizes[v] for v in tree.order]
-    wanted = [[v for v in scope if v in tree.rank] for scope in scopes]
-    tables = factors.narrowed(observed)
-    # Scopes that are not within a family join variables that no table does.
-    joins = [(s, np.ones([sizes[tree.rank[v]] for v in s])) for s in _joins(factors, scopes)]
+    sizes = [1 if v in observed else size for v, size in enumerate(factors.sizes)]
+    tables = factors.narrowed(observed) + [(s, np.ones([sizes[v] for v in s])) for s in joins]
     (total, sums), arithmetic = without_underflow(
-        lambda arithmetic: tree.marginals(tables + joins, wanted, arithmetic, sizes)
+        lambda way: tree.marginals(entered(tables, way), sizes, way, wanted)
     )
     if not arithmetic.is_possible(total):
         raise _impossible(evidence)
@@ -100,9 +101,9 @@ def most_probable(network: Network, evidence: Evidence) -> Configuration:
     factors = factors_of(network)
     observed = factors.observed(evidence)
     tables = factors.at(range(len(factors.names)), observed)
-    tree = JunctionTree([scope for scope, _ in tables], factors.sizes)
+    tree = JunctionTree(elimination_order([scope for scope, _ in tables], factors.sizes))
     tree.check_memory(sum(tree.cells) // 8)
-    best, log_weight = tree.best(tables)
+    best, log_weight = tree.best(tables, factors.sizes)
     if log_weight == -inf:
         raise _impossible(evidence)
     best |= observed
@@ -111,49 +112,19 @@ def most_probable(network: Network, evidence: Evidence) -> Configuration:
     return Configuration({name: states[name] for name in natural(states)}, log_share)
 
 
-def summed(tables: list[Factor], sizes: Sequence[int], kept: Scope) -> tuple[Array, Arithmetic]:
-    """The product of some tables, summed to the variables kept, and how to read its numbers."""
-    if len(kept) > 1:
-        check_shape([sizes[v] for v in kept])
-    tree = JunctionTree([scope for scope, _ in tables], sizes, kept)
-    tree.check_memory()
-    return without_underflow(lambda arithmetic: tree.collect(tables, arithmetic))
-
-
 def _log_probability(network: Network, evidence: Evidence) -> float:
     factors = factors_of(network)
     observed = factors.observed(evidence)
     tables = factors.at(factors.ancestors(observed), observed)
-    weight, arithmetic = summed(tables, factors.sizes, ())
+    weight, arithmetic = factors.summed(tables)
     return arithmetic.log(weight)
 
 
-def _can_occur(factors: Factors, findings: Iterable[int], observed: Observed) -> bool:
-    """Whether findings that bear on nothing asked are possible. Only tables with a 0 can say no."""
-    doubtful: list[Factor] = []
-    queue = sorted(findings)
-    seen = set(queue)
-    for owner in queue:
-        ((scope, values),) = factors.at([owner], observed)
-        if np.count_nonzero(values) < values.size:
-            doubtful.append((scope, values))
-            queue += [v for v in scope if v not in seen]
-            seen.update(scope)
-    if not doubtful:
-        return True
-    weight, arithmetic = summed(doubtful, factors.sizes, ())
-    return bool(arithmetic.is_possible(weight))
-
-
-def _joins(factors: Factors, scopes: Sequence[Scope]) -> list[Scope]:
-    """The scopes that do not lie within the family of their last variable."""
-    varying = ([v for v in scope if factors.sizes[v] > 1] for scope in scopes if len(scope) > 1)
-    return [s for s in varying if s and not set(s).issubset(factors.scopes[max(s)])]
-
-
-def _tree_for(factors: Factors, scopes: Sequence[Scope]) -> JunctionTree | None:
-    joins = _joins(factors, scopes)
-    tree = JunctionTree([*factors.scopes, *joins], factors.sizes) if joins else factors.tree
+def _tree_for(factors: Factors, joins: Sequence[Scope]) -> JunctionTree | None:
+    """A tree with each of `joins` within a clique, as each family is, if there is room for it."""
+    tree = factors.tree
+    if joins:
+        tree = JunctionTree(elimination_order([*factors.scopes, *joins], factors.sizes))
     try:
         tree.check_memory(2 * sum(tree.cells))
     except TooLarge:

@@ -6,7 +6,7 @@ from cmlang.algorithms.adjacency import moral_graph
 from cmlang.algorithms.chordal import perfect_dag
 from cmlang.algorithms.conversion import Directed, check_links, dag_to_structure
 from cmlang.algorithms.factors import factors_of
-from cmlang.algorithms.inference import marginal_tables, summed
+from cmlang.algorithms.inference import marginal_tables
 from cmlang.algorithms.networks import as_network, chain_rule
 from cmlang.algorithms.ordering import elimination_order, is_hopeless
 from cmlang.algorithms.reduction import reduced_form
@@ -37,7 +37,7 @@ def marginal_network(network: Network, kept: Set[str]) -> Network:
             hidden = [u for u in factors.scopes[v] if u not in numbers]
             needed = factors.at({v} | factors.around(hidden, above, numbers), {})
             parents = sorted({u for scope, _ in needed for u in scope if u in numbers} - {v})
-            weights, arithmetic = summed(needed, factors.sizes, [*parents, v])
+            weights, arithmetic = factors.summed(needed, [*parents, v])
             values = arithmetic.distribution(weights, len(parents))
             given = [factors.names[u] for u in parents]
             table = Table.of(table.variables, values, network.states, given)

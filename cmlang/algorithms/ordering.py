@@ -21,7 +21,9 @@ class Step(NamedTuple):
 
 
 def elimination_order(
-    scopes: Sequence[Sequence[int]], sizes: Sequence[int], kept: Collection[int] = ()
+    scopes: Sequence[Sequence[int]],
+    sizes: Sequence[int],
+    kept: Collection[int] = (),
 ) -> list[Step]:
     """Steps for all the variables of the scopes but those kept. Each must have two states or more.
 

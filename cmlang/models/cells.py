@@ -79,6 +79,8 @@ def spread(values: Array, axes: Sequence[str], onto: Sequence[str]) -> Array:
 
 def normalised(weights: Array, given: int = 0) -> Array:
     """Scaled to sum to 1 for each state of the first `given` axes. A row of 0 becomes uniform."""
+    if not given and (total := np.add.reduce(weights, None)):
+        return weights / total  # type: ignore[no-any-return]
     axes = tuple(range(given, weights.ndim))
     sums = weights.sum(axes, keepdims=True)
     if sums.all():
