@@ -6,13 +6,13 @@ from itertools import pairwise
 
 from cmlang.algorithms.conversion import check_links
 from cmlang.errors import Error, did_you_mean, note
-from cmlang.formats.csv_cells import Row
+from cmlang.formats.csv_cells import TITLE_ROWS, Row
 from cmlang.formats.graph_files import implied_kind
 from cmlang.formats.graph_text import Draft
 from cmlang.models.graphs import Graph, MixedGraph, show_link, standard
 from cmlang.models.names import checked_name, counted, spell
 
-_NUMBER = re.compile(r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
+_NUMBER = re.compile(r"[-+]?(?:[0-9]++[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
 _WORDS = {"": 0.0, "false": 0.0, "true": 1.0}
 _MISSING = ("na", "nan")
 
@@ -24,9 +24,11 @@ def number_in(cell: str) -> float | None:
 
 def find(rows: list[Row]) -> list[Row] | None:
     """The rows of the matrix, if this is one. A narrow table of numbers may be an edge list."""
-    top = next((k for k, row in enumerate(rows) if _is_numeric(row)), None)
+    top = next((k for k, row in enumerate(rows[:TITLE_ROWS]) if _is_numeric(row)), None)
     if top is None or 2 * sum(map(_is_numeric, rows[top:])) <= len(rows) - top:
         return None
+    while top > 1 and any(cell and number_in(cell) is not None for cell in rows[top - 1].cells[1:]):
+        top -= 1  # A row with a faulty cell is still a row.
     rows = rows[max(top - 1, 0) :]
     width = max(len(row.cells) for row in rows)
     body = [row.cells for row in rows[1:]]
@@ -84,8 +86,11 @@ def _layout(rows: list[Row]) -> tuple[list[str], dict[str, Row]]:
     if _is_numeric(header) and len(set(header.cells)) < len(header.cells):
         raise Error("the matrix has no names", "put a row of names above it").at(header)
     widest = max(len(row.cells) for row in rows)
+    firsts = [row.cells[0] for row in body]
     has_corner = len(header.cells) == widest and (
-        not header.cells[0] or any(number_in(row.cells[0]) is None for row in body[:1])
+        not header.cells[0]
+        or sorted(firsts) == sorted(header.cells[1:])
+        or 2 * sum(number_in(cell) is None for cell in firsts) > len(firsts)
     )
     names = _names([(cell, header) for cell in header.cells[has_corner:]])
     has_row_names = has_corner or all(len(row.cells) == len(names) + 1 for row in body)

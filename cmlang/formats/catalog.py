@@ -1,6 +1,7 @@
 """The table of formats, and how a file is matched to one."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -64,7 +65,7 @@ FORMATS = {
         "graph",
         rf"{_TITLE}(?:p?dag|[mp]ag)\b\s*+{_NAME}?\s*+\{{|(?!<){_BARE_DAGITTY}",
     ),
-    "csv": Format(_own("graph_csv"), (".csv", ".tsv"), "graph", rf"(?!<){_TITLE}(?:{_CELLS}){{2}}"),
+    "csv": Format(_own("graph_csv"), (".csv",), "graph", rf"(?!<){_TITLE}(?:{_CELLS}){{2}}"),
     "mermaid": Format(_own("mermaid"), (".mmd", ".mermaid"), "graph", reads=None),
 }
 
@@ -74,22 +75,27 @@ def load(path: Path, format_name: str | None = None, **csv_options: bool) -> Mod
     name = None if format_name is None else known(format_name)
     content = read_bytes(path)
     decode(content, str(path), "latin-1")  # This checks the size.
+    name = name or _by_extension(path) or _by_opening(content)
+    is_bytes = name is not None and FORMATS[name].reads == "bytes"
+    source = Source("" if is_bytes else decode(content, str(path)), str(path), path.parent)
     try:
-        if not content.removeprefix(b"\xef\xbb\xbf").strip():
+        if not content.removeprefix(BOM_UTF8).strip():
             raise Error("the file is empty")
-        name = name or _by_extension(path) or _by_opening(content, path)
-        if csv_options and name != "csv":
-            raise Error(f"`{min(csv_options)}:` is for CSV, and this file is read as {name}")
+        if name is None:
+            hint = f"name it with `format:`, one of {_names(read=True)}"
+            raise Error("cannot tell the format of this file", hint)
         if FORMATS[name].reads is None:
             raise Error(f"the format {name} is written, but not read")
+        if csv_options and name != "csv":
+            raise Error(f"`{min(csv_options)}:` is for CSV, and this file is read as {name}")
         module = import_module(FORMATS[name].module)
-        if FORMATS[name].reads == "bytes":
-            model: Model = module.read_bytes(content, str(path))
-        else:
-            source = Source(decode(content, str(path)), str(path), path.parent)
-            model = module.read(source, **csv_options)
+        model: Model = (
+            module.read_bytes(content, str(path))
+            if is_bytes
+            else module.read(source, **csv_options)
+        )
     except Error as error:
-        raise error.within(Source("", str(path))) from None
+        raise error.within(source) from None
     return model
 
 
@@ -159,17 +165,16 @@ def _by_extension(path: Path) -> str | None:
     return next((name for name, entry in FORMATS.items() if extension in entry.extensions), None)
 
 
-def _by_opening(content: bytes, path: Path) -> str:
+def _by_opening(content: bytes) -> str | None:
     opening = content[:_OPENING_BYTES].decode("utf-8-sig", "replace")
     for name, entry in FORMATS.items():
         if entry.opening and re.match(f"(?is){_COMMENTS}(?:{entry.opening})", opening):
             return name
-    decode(content, str(path))  # If it is not text, that is the cause.
-    raise Error("cannot tell the format of this file", f"name it with `format:`, one of {_names()}")
+    return None
 
 
-def _names() -> str:
-    return ", ".join(sorted(FORMATS))
+def _names(read: bool = False) -> str:
+    return ", ".join(sorted(name for name, entry in FORMATS.items() if entry.reads or not read))
 
 
 def _drawing_hint(extension: str) -> str | None:

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from cmlang.errors import Error
 from cmlang.source import Source
 
+TITLE_ROWS = 20
+
 _SEPARATORS = "\t;,| "  # In a tie, the one that is least likely to be part of a name wins.
 _SAMPLE_ROWS = 200
 _STATED = re.compile(r'"?sep=(.)"?\n')  # Excel's way to name the separator.
@@ -39,7 +41,8 @@ def _separator(text: str) -> str:
                 count += len(row.cells) > 1
         return min(count, 1) if separator == " " else 2 * count
 
-    return max(_SEPARATORS, key=lambda each: (rows_split(each), each in text[:10_000]))
+    present = [each for each in _SEPARATORS if each in text] or [","]
+    return present[0] if len(present) == 1 else max(present, key=rows_split)
 
 
 def _rows(text: str, separator: str, start: int) -> Iterator[Row]:
@@ -53,7 +56,7 @@ def _rows(text: str, separator: str, start: int) -> Iterator[Row]:
 
     try:
         for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True):
-            if any(cells := [cell.strip() for cell in cells]):
+            if any(cells := list(map(str.strip, cells))):
                 yield Row(cells, start, end - 1 if text[end - 1] == "\n" else end)
             start = end
     except (csv.Error, ValueError) as error:

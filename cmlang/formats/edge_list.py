@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from cmlang.errors import Error, note
 from cmlang.formats.adjacency_matrix import number_in
-from cmlang.formats.csv_cells import Row
+from cmlang.formats.csv_cells import TITLE_ROWS, Row
 from cmlang.formats.graph_files import implied_kind
 from cmlang.formats.graph_text import Draft
 from cmlang.models.acyclic import Cycle
@@ -26,7 +26,6 @@ _SYMBOLS = {name: symbol for symbol, name in LINK_NAMES.items()} | {
     "↔": "<->",
 }
 _PAG_LINK = re.compile(r"[-<o@]-[->o@]")
-_TITLE_ROWS = 20
 
 # The headers of the tail and the head, without words such as "node" and "id".
 _TAILS = {"from", "source", "src", "cause", "parent", "tail", "start", "origin", "regulator", "1"}
@@ -36,7 +35,7 @@ _HEADER = re.compile(r"[\W_]|node|vertex|variable|var|name|id")
 
 def known_header(rows: list[Row]) -> int | None:
     """Which row says `from,to` or the like. Any above it must be titles, with no name of a node."""
-    for number, row in enumerate(rows[:_TITLE_ROWS]):
+    for number, row in enumerate(rows[:TITLE_ROWS]):
         if _ends_named(row.cells):
             titles = {cell for above in rows[:number] for cell in above.cells if cell}
             below = rows[number:] if titles else []
@@ -61,25 +60,27 @@ def graph_of(rows: list[Row], has_header: bool | None) -> MixedGraph:
     body = rows[has_header:]
     header = _header(rows[0], body) if has_header else [""] * len(rows[0].cells)
     for row in body:
-        if any(row.cells[len(header) :]):
+        if len(row.cells) > len(header) and any(row.cells[len(header) :]):
             cells = f"{counted(len(row.cells), 'cell')}, and the first has {len(header)}"
             raise Error(f"this row has {cells}", "a name with the separator goes in quotes").at(row)
     columns = list(zip_longest(header, *(row.cells for row in body), fillvalue=""))
     tail, head, kind, others = _roles(columns[: len(header)], rows[0])
     draft = Draft()
-    for number, row in enumerate(body, 1):
-        ends = [
-            checked_name(cell) for cell in (columns[tail][number], columns[head][number]) if cell
-        ]
-        if not ends:
+    tails, heads = ([cell and checked_name(cell) for cell in columns[k][1:]] for k in (tail, head))
+    draft.nodes = dict.fromkeys(filter(None, tails + heads))
+    for number, (row, a, b) in enumerate(zip(body, tails, heads, strict=True), 1):
+        if not (a or b):
             raise Error("this row names no node").at(row)
-        draft.nodes.update(dict.fromkeys(ends))
-        if len(ends) == 2:
-            symbol = "->" if kind is None else _symbol(columns[kind][number], row)
-            link = standard((ends[0], symbol, ends[1]))
+        if a and b:
+            link = (
+                (a, "->", b)
+                if kind is None
+                else standard((a, _symbol(columns[kind][number], row), b))
+            )
             draft.links.setdefault(link, row)
-            if values := {key: columns[k][number] for k, key in others if columns[k][number]}:
-                draft.attributes[link] = values
+            for k, key in others:
+                if cell := columns[k][number]:
+                    draft.attributes.setdefault(link, {})[key] = cell
     stated = GRAPH_KINDS.get(header[kind].removesuffix(" link")) if kind is not None else None
     try:
         return draft.build(stated or implied_kind(draft.links, Graph))
@@ -109,7 +110,7 @@ def _roles(
     free = [k for k in free if k != kind]
     if named is None:
         texts = [k for k in free[2:] if any(number_in(cell) is None for cell in columns[k][1:])]
-        if len(free) < 2 or len(texts) > 1:
+        if len(free) < 2 or len(texts) > (1 if len(columns[0]) > 2 else 0):
             hint = "head two columns `from` and `to`; `fit` reads a file of observations"
             raise Error("this is neither an edge list nor an adjacency matrix", hint).at(top)
     tail, head, *others = [*named, *free] if named else free

@@ -42,12 +42,11 @@ def _table(rows: list[Row]) -> list[Row]:
     rows = list(dropwhile(_is_title, rows))
     if not rows:
         raise Error("the file has no row of two or more cells", "an edge list opens with `from,to`")
+    if rows[0].cells[0] and rows[0].cells[-1]:
+        return rows
     left = min(_blanks(row.cells) for row in rows)
     right = min(_blanks(reversed(row.cells)) for row in rows)
-    width = max(len(row.cells) - _blanks(reversed(row.cells)) for row in rows)
-    return [
-        Row(cells[left : min(width, len(cells) - right)], start, end) for cells, start, end in rows
-    ]
+    return [Row(cells[left : len(cells) - right], start, end) for cells, start, end in rows]
 
 
 def _blanks(cells: Iterable[str]) -> int:

@@ -10,7 +10,7 @@ import pytest
 import cmlang
 from cmlang import limits
 from tests.formats.graph_support import graph, loaded, refusal
-from tests.support import error_of, random_structure, value_of
+from tests.support import AWKWARD_NAMES, error_of, random_dag, random_structure, value_of
 
 TABLE = 'table A, "b c" { no, "<5": 1/3; no, 7: 1/7; yes, 7: 11/21 }'
 NETWORK = "network { table A { 1/3 2/3 }; table B | A { 0: 0.1 0.9; 1: 1/7 6/7 } }"
@@ -33,6 +33,16 @@ def test_any_model_comes_back_from_a_cm_file(source):
     session = cmlang.Session()
     assert session.run('x -> y; run "m.cm"') == []
     assert session.scope.current.model == model and list(session.scope.bindings) == ["main"]
+
+
+def test_networks_with_awkward_names_and_states_come_back():
+    rng = random.Random(0)
+    for seed in range(20):
+        dag = random_dag(rng, 4, names=AWKWARD_NAMES)
+        states = {node: rng.sample(AWKWARD_NAMES, rng.randint(2, 3)) for node in dag.nodes}
+        network = cmlang.random(dag, seed=seed, states=states)
+        for model in (network, cmlang.tocomposition(network)):
+            assert loaded("m.cm", cmlang.export(model, "cm")) == model
 
 
 def test_random_structures_come_back():

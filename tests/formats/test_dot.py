@@ -18,6 +18,11 @@ DIALECTS = [
     ("digraph { a:p:n -> b:s [label=<<b>x -- y</b>>][w=1; v=2] }", "a -> b"),
     ('digraph { "a" + "b" -> "c\\\nd" -> "e\\"\\\\" }', 'ab -> cd -> "e\\"\\\\\\\\"'),
     ('digraph { -1.5 -> věk -> "node" -> nodes }', '"-1.5" -> věk -> node -> nodes'),
+    (
+        'digraph { a -> b\n -> c\nd\n[x=y]\n"e;" -> f;\ng\n=h; i\n,j -> k; "l"\n+"m"}',
+        'a -> b -> c; d; "e;" -> f; {i, j} -> k; lm',
+    ),
+    ("digraph { subgraph s { a; b -> c; } -> d; }", "b -> c; {a, b, c} -> d"),
     ("digraph { {rank=same; a b} }", "a; b"),
 ]
 

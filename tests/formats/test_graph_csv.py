@@ -60,6 +60,7 @@ def test_layouts_as_people_save_them(text):
         ("a,b,--\nb,c,->", "pdag { a -- b -> c }"),
         ("a,b\n0,1\n0,0", "dag { a -> b }"),
         (",a,b\na,0,1\nb,1,0", "graph { a -- b }"),
+        ("node,1,2,3\n1,0,1,0\n2,0,0,1\n3,0,0,0", "dag { 1 -> 2 -> 3 }"),
         ("0,1,2\n0,1,0\n0,0,1\n0,0,0", "dag { 0 -> 1 -> 2 }"),
         ("a,b,c\n0,1,0\n1,0,1\n0,0,0", "pdag { a -- b -> c }"),
         ('"a" "b"\n"a" 0 1\n"b" 0 0', "dag { a -> b }"),
@@ -112,6 +113,9 @@ def test_a_first_row_in_doubt():
         ("a,b,c\n0,1,0\n0,0,1", "2 rows and 3 columns"),
         ("a,b,c\n0,1,0\n0,0\n0,0,0", "3:1: error: this row of the matrix has 2 cells"),
         ("a,b,c\n0,1,NA\n0,0,1\n0,0,0", "`NA`, in the column c, is not a number"),
+        ("a,b,c\n0,?,0\n0,0,1\n0,0,0", "2:1: error: `?`, in the column b, is not a number"),
+        ("a,b,c,d\n?,1,0,0\n0,0,1,0\n0,0,0,0\n0,0,0,0", "`?`, in the column a"),
+        ("rain,wet,slip", "neither an edge list nor"),
         ("a,b,c\n0,2,0\n3,0,0\n0,0,0", "the entries 2 and 3 form a cycle"),
         ("a,b,c\n1,0,0\n0,0,0\n0,0,0", "joins a node to itself"),
         ("a,b,a\n0,1,0\n0,0,1\n0,0,0", "names `a` twice"),
@@ -129,6 +133,10 @@ def test_errors(text, said):
 def test_options_that_do_not_apply_are_refused():
     assert "this is an edge list" in refusal("g.csv", "from,to\na,b", transpose=True)
     assert "`transpose:` is for CSV" in refusal("g.dag", "a -> b", transpose=True)
+
+
+def test_tabs_are_told_by_the_opening():
+    assert loaded("g.tsv", "from\tto\na\tb\n") == graph("dag { a -> b }")
 
 
 def test_writing():
