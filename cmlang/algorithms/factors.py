@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterable, Mapping, Set
 from functools import cached_property
-from heapq import heappop, heappush
 from typing import TypeAlias
 
 import numpy as np
@@ -116,29 +115,31 @@ class Factors:
         return factors
 
     def can_occur(self, findings: Set[int], observed: Observed) -> bool:
-        """Whether some findings are possible, given the rest that is observed.
+        """Whether some findings are possible, where only their own tables are in doubt.
 
-        One possible case shows it, and the likeliest parents, chosen from below, mostly give one.
+        One possible case shows it, and the likeliest state of each ancestor in turn is often one.
         """
         case = dict(observed)
-        queue = sorted(-v for v in findings)
-        while queue:
-            owner = -heappop(queue)
-            scope = self.scopes[owner]
-            values = self.values[owner][tuple([case.get(v, _ALL) for v in scope])]
-            if values.ndim and np.count_nonzero(values) == values.size:
-                continue
-            cell = int(values.argmax())
-            if not values.item(cell):
-                weight, arithmetic = self.summed(
-                    self.at(self.ancestors(findings, observed), observed)
-                )
+        for v in sorted(self.ancestors(findings, observed)):
+            row = self.values[v][tuple(map(case.__getitem__, self.scopes[v][:-1]))]
+            if v not in case:
+                case[v] = row.argmax()
+            elif not row[case[v]]:
+                weight, arithmetic = self.summed(self._restrictions(findings, observed))
                 return bool(arithmetic.is_possible(weight))
-            for v in reversed(scope):
-                if v not in case:
-                    cell, case[v] = divmod(cell, self.sizes[v])
-                    heappush(queue, -v)
         return True
+
+    def _restrictions(self, findings: Set[int], observed: Observed) -> list[Factor]:
+        """The tables that could rule findings out. One without a 0 allows whatever is above it."""
+        found: list[Factor] = []
+        queue, seen = sorted(findings), set(findings)
+        for owner in queue:
+            ((scope, values),) = self.at([owner], observed)
+            if np.count_nonzero(values) < values.size:
+                found.append((scope, values))
+                queue += [v for v in scope if v not in seen]
+                seen.update(scope)
+        return found
 
     def narrowed(self, observed: Observed) -> list[Factor]:
         """All the tables. An observed variable keeps its axis, with only its observed state."""

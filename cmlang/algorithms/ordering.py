@@ -9,7 +9,7 @@ Neighbours = dict[int, set[int]]
 
 _HOPELESS = 2**50  # Cells in one table, at which a search for an order gives up.
 _WIDEST = 64  # Neighbours, past which a table is hopeless whatever their sizes.
-_CELLS_WORTH_A_SEARCH = 6000  # For each variable: about as long to compute as to search again.
+_CELLS_WORTH_A_SEARCH = 2000  # For each variable: about as long to compute as to search again.
 
 
 class Step(NamedTuple):

@@ -77,9 +77,11 @@ class Table(NumericModel):
     ) -> None:
         values.setflags(write=False)
         own = {name: states[name] for name in given + variables}
-        vars(self).update(
-            variables=variables, given=given, values=values, states=own, scope=frozenset(own)
-        )
+        vars(self).update(variables=variables, given=given, values=values, states=own)
+
+    @cached_property
+    def scope(self) -> frozenset[str]:  # type: ignore[override]
+        return frozenset(self.states)
 
     @property
     def axes(self) -> tuple[str, ...]:
