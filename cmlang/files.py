@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-import cmlang.limits as limits
+from cmlang import limits
 from cmlang.errors import Error
 from cmlang.source import Source
 

@@ -1,10 +1,13 @@
 """Which variables are adjacent: skeleton, immoralities, moral graph and Markov blanket."""
 
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Set
+from itertools import product, starmap
+from math import prod
 
+from cmlang import limits
 from cmlang.algorithms.ancestry import closure
 from cmlang.algorithms.conversion import Directed, check_links, factors, homes
+from cmlang.errors import Error
 from cmlang.models.graphs import NOBODY, Dag, Graph, MixedGraph
 from cmlang.models.names import first
 from cmlang.models.structure import Part, Structure
@@ -23,14 +26,26 @@ def skeleton(graph: MixedGraph) -> Graph:
 
 def immoralities(model: Directed) -> Iterator[Triple]:
     """Each <u, v | w> with w new in a column, and u and v shared in it but not adjacent."""
+    blocks, count = [], 0
+    for block in _immoral_blocks(model):
+        count += prod(map(len, block))
+        if count > limits.HELD_ITEMS:
+            raise Error(f"the model has more than {limits.HELD_ITEMS:,} immoralities")
+        blocks.append(block)
+    alone = {name: frozenset([name]) for name in model.scope}
+    for block in blocks:
+        yield from starmap(Triple.of, product(*(map(alone.__getitem__, names) for names in block)))
+
+
+def _immoral_blocks(model: Directed) -> Iterator[tuple[Set[str], Set[str], Set[str]]]:
+    """Sets of u, of v and of w. Shared variables that came in together are adjacent to the same."""
     home = homes(model)
     for _, new, shared in factors(model):
         earlier: set[str] = set()
-        for (_, part), group in groupby(sorted(shared, key=lambda v: home[v][0]), home.get):  # type: ignore[misc]
-            members = list(group)
-            apart = earlier - part.column
-            yield from (Triple(u, v, w) for u in apart for v in members for w in new)
-            earlier.update(members)
+        for _, part in sorted({home[name] for name in shared}):
+            if apart := earlier - part.column:
+                yield apart, shared & part.new, new
+            earlier |= shared & part.new
 
 
 def first_immorality(model: Directed) -> Triple | None:

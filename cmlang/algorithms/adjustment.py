@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cmlang.algorithms.ancestry import closure, descendants
-from cmlang.algorithms.expansion import expanded
+from cmlang.algorithms.expansion import are_adjacent, expanded
 from cmlang.algorithms.separation import Names, separated
 from cmlang.algorithms.separators import Separators
 from cmlang.models.graphs import NOBODY, Dag
@@ -53,6 +53,8 @@ def instruments(dag: Dag, effect: Effect, observed: Names) -> Iterator[tuple[str
     graph, backdoor = expanded(dag), expanded(effect.backdoor)
     allowed = observed - effect.forbidden - effect.x - effect.y
     for name in natural(allowed):
+        if are_adjacent(backdoor, name, min(effect.y)):
+            continue
         instrument = frozenset([name])
         given: Names | None = NOBODY
         if not separated(backdoor, instrument, effect.y, NOBODY):

@@ -5,8 +5,8 @@ arrows would otherwise grow with the square of its size.
 """
 
 from cmlang.models.base import derived
-from cmlang.models.graphs import NOBODY, Dag
-from cmlang.models.names import hidden_name
+from cmlang.models.graphs import NOBODY, Dag, Graph
+from cmlang.models.names import hidden_name, is_hidden
 from cmlang.models.structure import Structure
 
 
@@ -14,6 +14,14 @@ def expanded(model: Dag | Structure) -> Dag:
     if isinstance(model, Structure):
         return _with_column_hubs(model)
     return _with_hidden_causes(model) if model.spouses else model
+
+
+def are_adjacent(graph: Dag | Graph, a: str, b: str) -> bool:
+    """Whether a link or a hidden parent joins two nodes, so that nothing can separate them."""
+    ours, theirs = graph.parents[a], graph.parents[b]
+    return (
+        a in theirs or b in ours or b in graph.neighbours[a] or any(map(is_hidden, ours & theirs))
+    )
 
 
 @derived

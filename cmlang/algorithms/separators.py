@@ -5,14 +5,12 @@ their moral graph.
 """
 
 from collections.abc import Iterable, Iterator, Set
-from itertools import combinations
 
 from cmlang.algorithms.ancestry import ancestors
 from cmlang.algorithms.moral import moral_reach
 from cmlang.algorithms.separation import Names
 from cmlang.models.graphs import NOBODY, Dag, Graph
 from cmlang.models.names import natural
-from cmlang.models.triple import Triple
 
 
 class Separators:
@@ -51,8 +49,9 @@ class Separators:
 
     def smallest(self) -> Names | None:
         """A minimum cut. Each node is an arc that costs 1 to cut, and each family a junction."""
-        if self.minimal() is None:
-            return None
+        minimal = self.minimal()
+        if minimal is None or len(minimal - self._required) < 2:
+            return minimal
         import networkx as nx
 
         graph = self._graph
@@ -70,7 +69,9 @@ class Separators:
                 network.add_edge(("out", member), ("family", node))
                 network.add_edge(("family", node), ("in", member))
         # networkx gives the cut nearest to the sink, which is one and the same for every flow.
-        _, (near, _) = nx.minimum_cut(network, source, sink, flow_func=nx.flow.boykov_kolmogorov)
+        _, (near, _) = nx.minimum_cut(
+            network, source, sink, flow_func=nx.flow.shortest_augmenting_path
+        )
         cut = (v for v in self.widest if ("in", v) in near and ("out", v) not in near)
         return self._required.union(cut)
 
@@ -84,18 +85,3 @@ class Separators:
 
     def _reach(self, start: Iterable[str], stops: Set[str]) -> Names:
         return frozenset(moral_reach(self._graph, self._within, start, stops))
-
-
-def implications(graph: Dag | Graph, observed: Names, selected: Names) -> Iterator[Triple]:
-    """Each pair of observed variables with each of its minimal separators."""
-    for a, b in combinations(natural(observed - selected), 2):
-        yield from pair_implications(graph, a, b, observed, selected)
-
-
-def pair_implications(
-    graph: Dag | Graph, a: str, b: str, observed: Names, selected: Names
-) -> Iterator[Triple]:
-    if a in graph.parents[b] or b in graph.parents[a] or a in graph.neighbours[b]:
-        return
-    separators = Separators(graph, frozenset([a]), frozenset([b]), selected, observed)
-    yield from (Triple(a, b, given) for given in separators.all_minimal())

@@ -9,10 +9,11 @@ from cmlang import limits
 from cmlang.algorithms.ancestry import ancestors, descendants
 from cmlang.algorithms.chordal import perfect_dag
 from cmlang.algorithms.conversion import Directed, factors
-from cmlang.algorithms.expansion import expanded
+from cmlang.algorithms.expansion import are_adjacent, expanded
 from cmlang.algorithms.separation import Names, separated
 from cmlang.errors import Error
 from cmlang.models.graphs import NOBODY, Dag, Graph
+from cmlang.models.report import check_report_size
 from cmlang.models.triple import Triple
 
 
@@ -22,6 +23,8 @@ def local_statements(model: Directed | Graph) -> Iterator[Triple]:
     The new variables of a column go together. In a Markov network, a variable is independent of
     the rest given its neighbours.
     """
+    count = len(model.scope) if isinstance(model, Graph) else sum(1 for _ in factors(model))
+    check_report_size(count * len(model.scope), "the local statements")
     if isinstance(model, Graph):
         cases = ((frozenset([v]), {v}, model.neighbours[v]) for v in model.variables)
     else:
@@ -29,7 +32,7 @@ def local_statements(model: Directed | Graph) -> Iterator[Triple]:
         cases = ((new, descendants(dag, new), shared) for _, new, shared in factors(model))
     for names, below, given in cases:
         if rest := model.scope - below - given:
-            yield Triple(names, rest, given)
+            yield Triple.of(names, rest, given)
 
 
 def defining_statements(model: Directed | Graph) -> Iterator[tuple[Names, Names, Set[str]]]:
@@ -49,9 +52,9 @@ def defining_statements(model: Directed | Graph) -> Iterator[tuple[Names, Names,
 def elementary_statements(graph: Dag | Graph, variables: Sequence[str]) -> Iterator[Triple]:
     """Each <a, b | Z> that holds among `variables`, with a polynomial delay between two."""
     for a, b in combinations(variables, 2):
-        others = [name for name in variables if name != a and name != b]
-        for given in _all_separators(graph, frozenset([a]), frozenset([b]), others):
-            yield Triple(a, b, given)
+        if not are_adjacent(graph, a, b):
+            x, y, others = frozenset([a]), frozenset([b]), [v for v in variables if v not in (a, b)]
+            yield from (Triple.of(x, y, given) for given in _all_separators(graph, x, y, others))
 
 
 def _all_separators(graph: Dag | Graph, x: Names, y: Names, others: list[str]) -> Iterator[Names]:

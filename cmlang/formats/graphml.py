@@ -31,7 +31,7 @@ def read_bytes(content: bytes, name: str) -> MixedGraph:
     try:
         return _model(document)
     except Error as error:
-        raise error.within(document._source) from None
+        raise error.within(document.source) from None
 
 
 def write(graph: MixedGraph) -> str:

@@ -30,7 +30,7 @@ class Document:
         except Error as error:
             if isinstance(error.place, _Place):
                 error.place = self.span_of(error.place.element)
-            raise error.within(self._source) from None
+            raise error.within(self.source) from None
 
     @cached_property
     def root(self) -> Element:
@@ -97,14 +97,14 @@ class Document:
         return (element.text or "").strip()
 
     @cached_property
-    def _source(self) -> Source:
+    def source(self) -> Source:
         try:
             return Source(self._content.decode(self._encoding, "replace"), self._name)
         except (ValueError, LookupError):
             return Source(self._content.decode("latin-1"), self._name)
 
     def _span(self, line: int, column: int) -> Span:
-        text = self._source.text
+        text = self.source.text
         start = min(len(text) - len(text.split("\n", line - 1)[-1]) + column, len(text))
         return Span(start, start + 1)
 

@@ -15,10 +15,10 @@ from cmlang.frontends.passages import (
     Reader,
     by_line,
     code_of,
-    is_silent,
 )
 from cmlang.language.printing import text_of
 from cmlang.language.session import Outcome, Result, Session
+from cmlang.language.syntax import only_builds
 from cmlang.source import Span
 
 
@@ -70,7 +70,7 @@ class Run:
             code = [row for row, line in enumerate(block.lines, block.row) if code_of(line)]
             self._rows = (code[0], code[-1])
             raise passage.mistake
-        for silent, group in groupby(by_line(passage), lambda line: all(map(is_silent, line))):
+        for silent, group in groupby(by_line(passage), lambda line: all(map(only_builds, line))):
             for statements in [[each for line in group for each in line]] if silent else group:
                 first, last = statements[0].start, statements[-1].end
                 self._rows = (source.line_of(first) - 1, source.line_of(last) - 1)

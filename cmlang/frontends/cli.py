@@ -8,8 +8,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-import cmlang.limits as limits
-from cmlang import __version__
+from cmlang import __version__, limits
 from cmlang.errors import Error
 from cmlang.files import decode
 from cmlang.frontends.console import ERROR, INTERRUPTED, Console
@@ -101,7 +100,7 @@ def _run(options: Namespace) -> int:
     if opens_repl and sys.stdin.isatty():
         from cmlang.frontends.repl import interact
 
-        return interact(session)
+        return interact(session, None if console.status == ERROR else [*paths, *options.texts])
     return console.status
 
 

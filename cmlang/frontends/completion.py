@@ -169,7 +169,7 @@ class CmCompleter(Completer):
             return [_files(_text_of(place.typed))] + [self._bound()] * (not parameter.required)
         if parameter.role is Role.MODEL:
             return [self._bound(Model)]
-        words = {"format": FORMATS, "topic": manual.subjects(), "effect": ("total", "direct")}
+        words = {"format": FORMATS, "topic": manual.subjects()}
         if names := _choices(parameter.annotation) or words.get(parameter.name):
             return [_Offer(names, lambda _: "", str if parameter.role is Role.VALUE else spell)]
         return [] if parameter.role is Role.WORD else [self._bound()]
@@ -200,10 +200,7 @@ def _expected(command: Command, words: list[Word]) -> Parameter | None:
         return None
     if any(word.kind == "|" for word in words):
         return command.parameters.get("given")
-    arguments = command.arguments
-    if len(arguments) == 1 and arguments[0].role in (Role.VARIABLES, Role.EVIDENCE, Role.LINKS):
-        return arguments[0]
-    return next(iter(arguments[_count_items(words) :]), None)
+    return next(iter(command.arguments[0 if command.gathers else _count_items(words) :]), None)
 
 
 def _count_items(words: list[Word]) -> int:

@@ -17,6 +17,7 @@ from cmlang.frontends.restructured import rst_blocks
 _OURS = re.compile(
     rf"(?:\{{(?:{'|'.join(CODE_DIRECTIVES)})\}}\s*|\{{\s*|\{{(?:.*\s)?\.)?{LANGUAGE}(?=$|[\s,{{}}])"
 )
+_DEEPEST = 2 * limits.NESTING  # A list takes two levels of the parser.
 _QUOTED = re.compile(r'"[^"]*"')
 _SKIP = re.compile(r"[\s,{]\.?(?:skip|eval\s*=\s*(?i:false))(?=$|[\s,}])")
 _QUARTO_SKIP = re.compile(r"#\|\s*eval:\s*false\s*")
@@ -37,6 +38,9 @@ def _blocks_in(
     if depth > limits.NESTING:
         raise at_row(Error(f"fences are nested more than {limits.NESTING} deep"), lines, start - 1)
     for token in _parser().parse("\n".join([*contents, ""])):
+        if token.level >= _DEEPEST - 1 and token.map:  # The parser skips whatever lies deeper.
+            error = Error(f"lists and quotes are nested {limits.NESTING} deep or more")
+            raise at_row(error, lines, start + token.map[0])
         if token.type != "fence" or not token.map:
             continue
         heading, info = start + token.map[0], _QUOTED.sub("", token.info).strip()
@@ -77,8 +81,8 @@ def _colon_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 @cache
 def _parser() -> MarkdownIt:
-    # A list takes two levels. What is inside a paragraph does not matter here.
-    options = {"maxNesting": 2 * limits.NESTING}
+    # What is inside a paragraph does not matter here.
+    options = {"maxNesting": _DEEPEST}
     parser = MarkdownIt("commonmark", options).disable(["inline", "text_join"])
     ends: RuleOptionsType = {"alt": ["paragraph", "reference", "blockquote", "list"]}
     parser.block.ruler.before("fence", "colon_fence", _colon_fence, ends)

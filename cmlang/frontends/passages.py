@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cmlang.errors import Error, Unfinished
 from cmlang.frontends.blocks import Block, at_row
 from cmlang.language.parser import parse
-from cmlang.language.syntax import Chain, Statement, States
+from cmlang.language.syntax import Statement, only_builds
 from cmlang.source import Source, Span
 
 MARK = "#=>"
@@ -33,11 +33,6 @@ def is_answer(line: str) -> bool:
     return line.lstrip().startswith(MARK)
 
 
-def is_silent(statement: Statement) -> bool:
-    """Bare arrows and `states` give no result. A session builds a run of them in one step."""
-    return isinstance(statement, Chain | States)
-
-
 class Reader:
     """Parses the blocks of the document called `name`, whose relative paths start from `folder`."""
 
@@ -47,7 +42,7 @@ class Reader:
 
     def passages(self, blocks: Iterable[Block]) -> Iterator[Passage]:
         parsed = [passage for block in blocks for passage in self._split(block)]
-        for builds, group in groupby(parsed, _only_builds):
+        for builds, group in groupby(parsed, _is_silent):
             run = list(group)
             # A DAG that grows over many blocks is built once, as it would be in one script.
             yield from [self._parse(_joined(run))] if builds and len(run) > 1 else run
@@ -115,8 +110,8 @@ def by_line(passage: Passage) -> list[list[Statement]]:
     return groups
 
 
-def _only_builds(passage: Passage) -> bool:
-    return not (passage.must_fail or passage.mistake) and all(map(is_silent, passage.statements))
+def _is_silent(passage: Passage) -> bool:
+    return not (passage.must_fail or passage.mistake) and all(map(only_builds, passage.statements))
 
 
 def _joined(passages: list[Passage]) -> Block:

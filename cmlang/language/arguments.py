@@ -8,7 +8,7 @@ from cmlang.errors import Error, did_you_mean
 from cmlang.formats.graph_text import Draft, variable
 from cmlang.language.commands.checks import as_model
 from cmlang.language.parser import unquote
-from cmlang.language.registry import Command, Parameter, Role
+from cmlang.language.registry import GATHERING, Command, Parameter, Role
 from cmlang.language.syntax import Braces, Call, Chain, Expression, List, Name, Number, State
 from cmlang.models.base import Model, Value, kind_of
 from cmlang.models.names import counted, natural, quoted, spell
@@ -16,8 +16,6 @@ from cmlang.models.triple import Triple
 
 if TYPE_CHECKING:
     from cmlang.language.evaluation import Evaluator
-
-_GATHERING = (Role.VARIABLES, Role.EVIDENCE, Role.LINKS)
 
 
 def arguments_of(
@@ -53,8 +51,6 @@ class _Reader:
         self.command = command
         self.evaluator = evaluator
         self.known: Set[str] = evaluator.known()
-        # With a single parameter for variables, `ancestors a, b` means `ancestors {a, b}`.
-        self.gathers = len(command.arguments) == 1 and command.arguments[0].role in _GATHERING
         self._values: dict[int, object] = {}
 
     @property
@@ -83,8 +79,8 @@ class _Reader:
         wanted, last = self.command.arguments, nodes[-1]
         if len(nodes) <= sum(parameter.required for parameter in wanted):
             return False
-        beyond = len(nodes) > len(wanted) and not self.gathers
-        takes_variables = bool(wanted) and wanted[-1].role in (*_GATHERING, Role.VARIABLE)
+        beyond = len(nodes) > len(wanted) and not self.command.gathers
+        takes_variables = bool(wanted) and wanted[-1].role in (*GATHERING, Role.VARIABLE)
         if isinstance(last, Name):
             bound = None if last.quoted else self.evaluator.scope.bindings.get(last.text)
             if beyond:
@@ -101,7 +97,7 @@ class _Reader:
     ) -> list[tuple[Parameter, list[Expression]]]:
         """Each parameter that is written, with its part of the call."""
         command = self.command
-        groups = [nodes] if self.gathers and nodes else [[node] for node in nodes]
+        groups = [nodes] if self.command.gathers and nodes else [[node] for node in nodes]
         if len(groups) > len(command.arguments):
             message = f"`{command.name}` takes {counted(len(command.arguments), 'argument')}"
             message += " and a model" * ("model" in command.parameters)
@@ -196,7 +192,7 @@ class _Reader:
     def _text(self, node: Expression) -> str:
         value = self._value(node)
         if not isinstance(value, str):
-            raise Error(f"expected a name, but this is {kind_of(value)}")
+            raise Error(f"expected a name, but this is {kind_of(value)}", self.usage)
         return value
 
     def _file(self, node: Expression) -> str:

@@ -33,6 +33,8 @@ class Layout(PostLex):
             elif kind == "_END":
                 if token == "\n" and (last.type in _CONTINUING or (opened and not opened[-1][1])):
                     continue
+            elif kind in _BLOCK_KEYWORDS and last == "help":
+                token = token.update("NAME")  # `help dag` opens no block.
             elif kind in _BLOCK_KEYWORDS:
                 keyword = kind
             elif kind in _CLOSING:

@@ -32,6 +32,6 @@ def read(source: Source) -> Model:
 
 def write(model: Model) -> str:
     """Source that makes the model current and binds no name. Only a block does so by itself."""
-    text = model.source(exact=True) if isinstance(model, NumericModel) else str(model)  # type: ignore[attr-defined]
+    text = model.source(exact=True) if isinstance(model, NumericModel) else str(model)
     is_block = isinstance(model, MixedGraph) or text.startswith("network")
     return f"{text}\n" if is_block else f"use ({text})\n"

@@ -50,6 +50,8 @@ class Role(Enum):
     SESSION = auto()  # Not written.
 
 
+GATHERING = (Role.VARIABLES, Role.EVIDENCE, Role.LINKS)
+
 AnyModel: TypeAlias = Annotated[Model | frozenset[str] | set[str], Role.MODEL]
 Variable: TypeAlias = Annotated[str, Role.VARIABLE]
 Variables: TypeAlias = Annotated[str | Iterable[str], Role.VARIABLES]
@@ -105,6 +107,11 @@ class Command:
     @cached_property
     def arguments(self) -> list[Parameter]:
         return self._written(list(self.parameters.values())[: self.function.__code__.co_argcount])
+
+    @cached_property
+    def gathers(self) -> bool:
+        """Whether its one parameter takes all arguments: `ancestors a, b` is `ancestors {a, b}`."""
+        return len(self.arguments) == 1 and self.arguments[0].role in GATHERING
 
     @cached_property
     def options(self) -> Mapping[str, Parameter]:

@@ -99,9 +99,7 @@ class Session:
         token = writing_allowed.set(self.writes and writing_allowed.get())
         self._listeners.append(listener)
         try:
-            for builds, group in groupby(
-                statements, lambda s: isinstance(s, Chain | syntax.States)
-            ):
+            for builds, group in groupby(statements, syntax.only_builds):
                 if builds:
                     self._perform_run(list(group), evaluator)
                 else:

@@ -184,3 +184,8 @@ def names_in(node: object) -> Iterator[Name]:
     elif isinstance(node, tuple | list):
         for child in node:
             yield from names_in(child)
+
+
+def only_builds(statement: Statement) -> bool:
+    """Bare arrows and `states` give no result, so a session takes a run of them in one step."""
+    return isinstance(statement, Chain | States)

@@ -81,6 +81,10 @@ class NumericModel(Model):
     def structure(self) -> "Dag | Structure":
         """The model without its numbers."""
 
+    @abstractmethod
+    def source(self, exact: bool = True) -> str:
+        """Its source, with numbers in full precision if `exact`."""
+
 
 class Text(str):
     """Text that prints as it is, where a plain `str` is a name."""

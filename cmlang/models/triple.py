@@ -1,10 +1,11 @@
 """A statement of conditional independence."""
 
 from collections.abc import Hashable, Iterable
+from typing import Self
 
 from cmlang.errors import Error
 from cmlang.models.base import Value
-from cmlang.models.names import braces, checked_names, commas, first, set_key, spell
+from cmlang.models.names import braces, checked_names, commas, first, natural_key, spell
 
 
 class Triple(Value):
@@ -15,9 +16,21 @@ class Triple(Value):
     def __init__(
         self, x: str | Iterable[str], y: str | Iterable[str], given: str | Iterable[str] = ()
     ) -> None:
-        one, other, self.given = (frozenset(checked_names(part)) for part in (x, y, given))
-        check_disjoint(one, other, self.given)
-        self.x, self.y = sorted((one, other), key=set_key)
+        one, other, third = (frozenset(checked_names(part)) for part in (x, y, given))
+        check_disjoint(one, other, third)
+        self._hold(one, other, third)
+
+    @classmethod
+    def of(cls, x: frozenset[str], y: frozenset[str], given: frozenset[str]) -> Self:
+        """A triple from sets that are known to be disjoint, and whose names are checked."""
+        triple = cls.__new__(cls)
+        triple._hold(x, y, given)
+        return triple
+
+    def _hold(self, x: frozenset[str], y: frozenset[str], given: frozenset[str]) -> None:
+        in_order = min(map(natural_key, x), default="") <= min(map(natural_key, y), default="")
+        self.x, self.y = (x, y) if in_order else (y, x)
+        self.given = given
 
     def _identity(self) -> Hashable:
         return self.x, self.y, self.given

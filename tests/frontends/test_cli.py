@@ -71,11 +71,20 @@ def test_json_has_the_documented_shapes(cli):
         "core (<a>, <b, c>)": [["a"], ["b", "c"]],
         "<b, a | c>": {"x": ["a"], "y": ["b"], "given": ["c"]},
         "<b, a>, <c>": {"columns": [["a", "b"], ["c"]]},
-        "(dag { b <-> a -> c })": {"nodes": ["a", "b", "c"], "arrows": [["a", "c"]], "edges": [], "bidirected": [["a", "b"]]},
+        "(dag { b <-> a -> c })": {
+            "nodes": ["a", "b", "c"],
+            "arrows": [["a", "c"]],
+            "edges": [],
+            "bidirected": [["a", "b"]],
+        },
         "(script { box 2 })": {"steps": ["box 2"]},
         "why dsep S, B | D": {"verdict": False, "path": ["S", "L", "D", "B"]},
-        "why equiv dag { a -> b } dag { a; b }": {"verdict": False, "triple": {"x": ["a"], "y": ["b"], "given": []}, "holds_in": 2},
-    }  # fmt: skip
+        "why equiv dag { a -> b } dag { a; b }": {
+            "verdict": False,
+            "triple": {"x": ["a"], "y": ["b"], "given": []},
+            "holds_in": 2,
+        },
+    }
     lines = [
         json.loads(line)
         for line in cli("--json", stdin="\n".join([CLINIC, *shapes])).stdout.splitlines()
@@ -90,11 +99,13 @@ def test_a_listing_is_never_cut_outside_the_repl(cli):
 
 
 def test_the_hash_seed_changes_no_byte(cli):
-    queries = """G; moral; why dsep A, B | X, D; why dsep S, B | L; local; implications; take 9 (members G)
-        member seed: 3; paths A, B blocked: true; separator A, D smallest: true; why adjustments T, D
-        why equiv G (moral G); todag (essential G); tostructure (moral G); why imap G (moral G)
-        P = tostructure G; take 9 (members P); transform P (item 9 (members P)); take 9 (dags a, b, c)
-        why decomposable graph { a -- b -- c -- d -- e -- a -- c; b -- f -- d }; compare G (remove T in G)"""
+    queries = """G; moral; why dsep A, B | X, D; why dsep S, B | L; local; implications
+        take 9 (members G); member seed: 3; paths A, B blocked: true; why adjustments T, D
+        separator A, D smallest: true; why equiv G (moral G); why imap G (moral G)
+        todag (essential G); tostructure (moral G); compare G (remove T in G)
+        P = tostructure G; take 9 (members P); transform P (item 9 (members P))
+        why decomposable graph { a -- b -- c -- d -- e -- a -- c; b -- f -- d }
+        take 9 (dags a, b, c)"""
     runs = {
         outcome(cli("-c", f"{CLINIC}\n{queries}", env={"PYTHONHASHSEED": seed})) for seed in "1234"
     }
@@ -130,3 +141,16 @@ def test_a_closed_pipe_ends_the_run_quietly():
 def test_an_open_path_through_the_real_alarm_network(cli, corpus):
     finished = cli(Path(corpus, "modelstring", "alarm.txt"), "-c", "why dsep HIST, CVP")
     assert finished.stdout.startswith("false: HIST <- LVF -> LVV -> CVP is open")
+
+
+def test_help_takes_the_keyword_of_a_block(cli):
+    assert outcome(cli("-c", "help dag")) == outcome(cli("-c", 'help "dag"'))
+    assert "Declares a DAG" in cli("-c", "help dag").stdout
+
+
+@pytest.mark.parametrize("module", ["files", "algorithms.statements", "language.commands.checks"])
+def test_a_module_can_be_imported_first_without_loading_the_commands(module):
+    code = (
+        f"import sys, cmlang.{module}; sys.exit('cmlang.language.commands.basics' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -1,6 +1,7 @@
 """What to adjust for, to read a causal effect off observations."""
 
 from itertools import pairwise
+from typing import Annotated, Literal
 
 from cmlang.algorithms import adjustment
 from cmlang.algorithms.adjustment import Effect
@@ -11,13 +12,15 @@ from cmlang.errors import Error
 from cmlang.language.commands.checks import as_searchable, without_numbers
 from cmlang.language.commands.separation import Cut, OpenPath, explain_separation, question
 from cmlang.language.commands.separators import Unblockable, allowed_in, unblockable
-from cmlang.language.registry import AnyModel, Variables, Word, command, explains
+from cmlang.language.registry import AnyModel, Role, Variables, command, explains
 from cmlang.models.graphs import NOBODY, Dag, Link, show_link
 from cmlang.models.listing import Listing
 from cmlang.models.names import braces, first, spell
 from cmlang.models.notation import show
 from cmlang.models.path import Path
 from cmlang.models.report import Reason
+
+EffectKind = Annotated[Literal["total", "direct"], Role.WORD]
 
 _EFFECTS = {"total": adjustment.total_effect, "direct": adjustment.direct_effect}
 
@@ -29,7 +32,7 @@ def adjustments(
     y: Variables | None = None,
     given: Variables | None = None,
     *,
-    effect: Word = "total",
+    effect: EffectKind = "total",
     exclude: Variables = (),
 ) -> Listing[frozenset[str]]:
     """The minimal adjustment sets for the effect of X on Y that hold the given set.
@@ -47,7 +50,7 @@ def adjusts(
     y: Variables | None = None,
     given: Variables | None = None,
     *,
-    effect: Word = "total",
+    effect: EffectKind = "total",
 ) -> bool:
     """Whether the given set is a valid adjustment set for the effect of X on Y."""
     dag, asked, adjusted = _posed(model, x, y, given, effect)
@@ -166,7 +169,7 @@ def _why_adjusts(
     y: Variables | None = None,
     given: Variables | None = None,
     *,
-    effect: Word = "total",
+    effect: EffectKind = "total",
 ) -> Forbidden | Bias | NoBias:
     dag, asked, adjusted = _posed(model, x, y, given, effect)
     if latent := adjusted & dag.marked("latent"):
@@ -184,7 +187,7 @@ def _why_adjustments(
     y: Variables | None = None,
     given: Variables | None = None,
     *,
-    effect: Word = "total",
+    effect: EffectKind = "total",
     exclude: Variables = (),
 ) -> Forbidden | Unblockable | NoBias:
     dag, asked, required = _posed(model, x, y, given, effect)

@@ -1,8 +1,5 @@
 """Relatives, skeletons and edited copies."""
 
-from itertools import islice
-
-from cmlang import limits
 from cmlang.algorithms import adjacency, ancestry
 from cmlang.algorithms.conversion import structure_to_dag
 from cmlang.algorithms.statements import free_parameters
@@ -87,11 +84,7 @@ def immoralities(model: AnyModel) -> frozenset[Triple]:
     """The triples <u, v | w> with u -> w <- v, where u and v are not adjacent."""
     shape = as_shape(model)
     refuse_hidden_causes(shape)
-    found = () if isinstance(shape, Graph) else adjacency.immoralities(shape)
-    held = list(islice(found, limits.HELD_ITEMS + 1))
-    if len(held) > limits.HELD_ITEMS:
-        raise Error(f"the model has more than {limits.HELD_ITEMS:,} immoralities")
-    return frozenset(held)
+    return frozenset(() if isinstance(shape, Graph) else adjacency.immoralities(shape))
 
 
 @command("a -> c <- b; moral")

@@ -23,7 +23,7 @@ from cmlang.models.graphs import NOBODY, Dag, Graph
 from cmlang.models.listing import Listing
 from cmlang.models.names import braces, set_key, spell
 from cmlang.models.path import Path
-from cmlang.models.report import Reason, aligned, check_report_size
+from cmlang.models.report import Reason, aligned
 from cmlang.models.structure import Structure
 from cmlang.models.triple import Triple, check_disjoint, side
 
@@ -59,12 +59,7 @@ def local(model: AnyModel) -> frozenset[Triple]:
     """
     shape = as_independence_model(model)
     refuse_hidden_causes(shape)
-    triples, names = [], 0
-    for triple in statements.local_statements(shape):
-        triples.append(triple)
-        names += len(triple.x) + len(triple.y) + len(triple.given)
-        check_report_size(names, "the local statements")
-    return frozenset(triples)
+    return frozenset(statements.local_statements(shape))
 
 
 @command("a -> b -> c -> d; independencies")

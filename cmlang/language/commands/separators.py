@@ -1,6 +1,6 @@
 """By which paths two sets are joined, and by which sets they are separated."""
 
-from cmlang.algorithms import separators as algorithm
+from cmlang.algorithms import implications as algorithm
 from cmlang.algorithms.conversion import Shape, structure_to_dag
 from cmlang.algorithms.paths import judged_paths, open_paths
 from cmlang.algorithms.separation import Names
