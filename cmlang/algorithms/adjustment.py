@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cmlang.algorithms.ancestry import closure, descendants
+from cmlang.algorithms.connection import connected
 from cmlang.algorithms.expansion import are_adjacent, expanded
 from cmlang.algorithms.separation import Names, separated
 from cmlang.algorithms.separators import Separators
@@ -52,12 +53,12 @@ def instruments(dag: Dag, effect: Effect, observed: Names) -> Iterator[tuple[str
     """
     graph, backdoor = expanded(dag), expanded(effect.backdoor)
     allowed = observed - effect.forbidden - effect.x - effect.y
+    near_x, near_y = connected(graph, effect.x, NOBODY), connected(backdoor, effect.y, NOBODY)
     for name in natural(allowed):
-        if are_adjacent(backdoor, name, min(effect.y)):
-            continue
-        instrument = frozenset([name])
-        given: Names | None = NOBODY
-        if not separated(backdoor, instrument, effect.y, NOBODY):
+        if name not in near_y:
+            yield from [(name, NOBODY)] if name in near_x else []
+        elif not are_adjacent(backdoor, name, min(effect.y)):
+            instrument = frozenset([name])
             given = Separators(backdoor, effect.y, instrument, NOBODY, allowed).minimal()
-        if given is not None and not separated(graph, instrument, effect.x, given):
-            yield name, given
+            if given is not None and not separated(graph, instrument, effect.x, given):
+                yield name, given
