@@ -104,13 +104,12 @@ class Draft:
         self.attributes: dict[tuple[str, ...], dict[str, str]] = {}
         self._read(items, 0)
 
-    def build(self, kind: type[_G], base: MixedGraph | None = None) -> _G:
+    def build(self, kind: type[_G], base: _G | None = None) -> _G:
         """The graph, on top of `base` if there is one. An error points at the link at fault."""
         try:
             if base is None:
                 return kind.from_links(self.links, self.nodes, self.marks, self.attributes)
-            nodes = [*base.parents, *self.nodes]
-            return kind.from_links([*base.links, *self.links], nodes, base.marks, base.attributes)
+            return base.extended(self.links, self.nodes)
         except Cycle as error:
             arrows = zip(error.nodes, error.nodes[1:] + error.nodes, strict=False)
             raise self._blame(error, {(tail, "->", head) for tail, head in arrows}) from None

@@ -1,6 +1,5 @@
 """The `cmlang` command."""
 
-import gc
 import io
 import os
 import sys
@@ -19,8 +18,6 @@ _CLOSED_PIPE = 141  # As a shell reports SIGPIPE.
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # A large model is millions of small objects, which the collector would scan again and again.
-    gc.set_threshold(200_000, 20, 50)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -15,13 +15,11 @@ from cmlang.language.assertions import failure
 from cmlang.language.evaluation import Evaluator
 from cmlang.language.parser import parse
 from cmlang.language.scope import Scope
-from cmlang.language.syntax import Chain, Name, Statement
+from cmlang.language.syntax import MAIN, Chain, Name, Statement
 from cmlang.models.base import Model, NumericModel, Text
 from cmlang.models.graphs import Dag
 from cmlang.models.names import spell
 from cmlang.source import Source
-
-MAIN = "main"
 
 
 class Result(NamedTuple):
@@ -124,7 +122,7 @@ class Session:
         return [outcome.value for outcome in outcomes if isinstance(outcome, Result)]
 
     def _perform_run(self, run: list[Statement], evaluator: Evaluator) -> None:
-        """Bare arrows, and `states` among them, make one DAG and one check for cycles.
+        """The bare arrows in a run make one DAG, with one check for cycles.
 
         If that fails, each half is tried in turn, so all before the faulty statement stands.
         """

@@ -8,6 +8,7 @@ from cmlang.formats.graph_text import Chain as Chain
 from cmlang.formats.graph_text import Name as Name
 from cmlang.formats.graph_text import Setting
 
+MAIN = "main"  # The DAG that bare arrows build.
 NUMBER_LIKE = re.compile(r"[0-9]+(\.[0-9]+)?([eE][0-9]+)?")  # A name that can be read as a number.
 
 
@@ -187,5 +188,7 @@ def names_in(node: object) -> Iterator[Name]:
 
 
 def only_builds(statement: Statement) -> bool:
-    """Bare arrows and `states` give no result, so a session takes a run of them in one step."""
+    """Whether it gives no result and needs no model. A session takes a run of these in one step."""
+    if isinstance(statement, Binding):
+        return isinstance(statement.value, Angles) and statement.name.text != MAIN
     return isinstance(statement, Chain | States)

@@ -69,6 +69,12 @@ class MixedGraph(Model):
         graph._hold(parents, neighbours or {}, {}, marks, attributes)
         return graph
 
+    def extended(self, links: Iterable[Link], nodes: Iterable[str] = ()) -> Self:
+        """A copy with more links and nodes."""
+        arrows = ((tail, "->", head) for head, tails in self.parents.items() for tail in tails)
+        own = self.links if self.spouses or "--" in self.symbols else arrows  # Spares the sorting.
+        return self.from_links([*own, *links], [*self.parents, *nodes], self.marks, self.attributes)
+
     def _link(
         self,
         links: Iterable[Link],

@@ -23,8 +23,8 @@ def test_a_failed_statement_changes_nothing():
 def test_bare_arrows_before_a_cycle_stand():
     session = Session()
     with pytest.raises(cmlang.Error, match=r"<input>:4:1: .*cycle: a -> b -> c -> a"):
-        session.run("a -> b\nstates a: x, y, z\nb -> c\nc -> a\nstates b: x\nc -> d")
-    assert session.run("main; parameters") == [Dag([("a", "b"), ("b", "c")]), 7]
+        session.run("a -> b\nstates a: x, y, z\nK = <k>; b -> c\nc -> a\nstates b: x; K = <>")
+    assert session.run("main; parameters; K") == [Dag([("a", "b"), ("b", "c")]), 7, {"k"}]
 
 
 def test_a_failed_assertion_lets_the_run_go_on():

@@ -120,10 +120,7 @@ def parameters(model: AnyModel, states: DeclaredStates | None = None) -> int:
 @command("a -> b; add b -> c")
 def add(model: AnyModel, links: Links) -> MixedGraph:
     """A copy of a graph with more arrows, edges or variables. A network's tables are left out."""
-    graph = _editable(model)
-    new, nodes = links_and_nodes(links)
-    all_nodes = [*graph.parents, *nodes]
-    return graph.from_links([*graph.links, *new], all_nodes, graph.marks, graph.attributes)
+    return _editable(model).extended(*links_and_nodes(links))
 
 
 @command("a -> b -> c; remove a -> b")
