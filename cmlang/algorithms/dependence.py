@@ -24,6 +24,7 @@ from cmlang.progress import progress
 TOLERANCE = 1e-9  # Relative. Far above rounding, and far below any dependence that was meant.
 MOST_TESTED_GLOBALLY = 12  # Variables of a Markov network, all of whose subsets are tried.
 _SMALL_CELLS = 2**16
+_LEAST_GAP = 1e-300  # Below this, floats have too few digits for the tolerance.
 
 
 class Dependence(NamedTuple):
@@ -107,9 +108,11 @@ def _witness(network: Network, x: Set[str], y: Set[str], given: Names) -> Depend
     weights, arithmetic = factors.summed(factors.at(factors.ancestors(kept), {}), kept)
     together = arithmetic.distribution(weights, len(given))
     apart = product_of_marginals(together, len(given), len(x))
-    wrong = abs(together - apart) > np.maximum(TOLERANCE * np.maximum(together, apart), 1e-300)
+    gaps = abs(together - apart)
+    wrong = gaps > np.maximum(TOLERANCE * np.maximum(together, apart), _LEAST_GAP)
     if not wrong.any():
         return None
+    wrong &= gaps >= gaps[wrong].max() / 2  # A clear case is the easiest to check.
     cell = first_cell(wrong, names, network.states)
     at_x, at_y, at_given = ({name: cell[name] for name in side} for side in sides)
     return Dependence(at_x, at_y, at_given, float(together[wrong][0]), float(apart[wrong][0]))

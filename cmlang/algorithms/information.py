@@ -50,6 +50,8 @@ def _is_large(network: Network, names: Sequence[str]) -> bool:
 
 
 def _joint_entropy(network: Network, names: Sequence[str]) -> float:
+    if not names:
+        return 0.0
     marginal = marginal_network(network, set(names))
     return _cross_entropy(marginal, marginal)
 

@@ -1,11 +1,12 @@
 """Models made from the marginals of another."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
+from math import prod
 
 from cmlang.algorithms.adjacency import moral_graph
 from cmlang.algorithms.chordal import perfect_dag
 from cmlang.algorithms.conversion import Directed, check_links, dag_to_structure
-from cmlang.algorithms.factors import factors_of
+from cmlang.algorithms.factors import Factors, factors_of
 from cmlang.algorithms.inference import marginal_tables
 from cmlang.algorithms.networks import as_network, chain_rule
 from cmlang.algorithms.ordering import elimination_order, is_hopeless
@@ -27,22 +28,32 @@ def marginal_network(network: Network, kept: Set[str]) -> Network:
     variables that are summed out. One whose parents are all kept has its own table still.
     """
     factors = factors_of(network)
-    numbers = {factors.number[name] for name in kept}
+    tables = {name: network.tables[name] for name in kept}
+    plans, cells = [], 0
+    for family, needed in _families(factors, {factors.number[name] for name in kept}):
+        if not tables[factors.names[family[-1]]].scope <= kept:
+            plans.append((family, needed))
+            cells += prod(factors.sizes[v] for v in family)
+            check_memory(3 * cells, "the model of this marginal", "at least ")
+    for family, needed in progress(plans, "marginalizing"):
+        weights, arithmetic = factors.summed(factors.at(needed, {}), family)
+        *given, name = (factors.names[v] for v in family)
+        values = arithmetic.distribution(weights, len(given))
+        tables[name] = Table.of([name], values, network.states, given)
+    return Network(tables.values(), like=network.structure)
+
+
+def _families(factors: Factors, kept: set[int]) -> Iterator[tuple[list[int], set[int]]]:
+    """Each variable after its parents in the marginal, with the tables that link them."""
     above: set[int] = set()
-    tables = []
-    for v in progress(sorted(numbers), "marginalizing"):
+    for v in sorted(kept):
         above |= factors.ancestors([v], above)
-        table = network.tables[factors.names[v]]
-        if not table.scope <= kept:
-            hidden = [u for u in factors.scopes[v] if u not in numbers]
-            needed = factors.at({v} | factors.around(hidden, above, numbers), {})
-            parents = sorted({u for scope, _ in needed for u in scope if u in numbers} - {v})
-            weights, arithmetic = factors.summed(needed, [*parents, v])
-            values = arithmetic.distribution(weights, len(parents))
-            given = [factors.names[u] for u in parents]
-            table = Table.of(table.variables, values, network.states, given)
-        tables.append(table)
-    return Network(tables, like=network.structure)
+        hidden = [u for u in factors.scopes[v] if u not in kept]
+        needed = {v} | factors.around(hidden, above, kept)
+        yield (
+            sorted({v, *(u for owner in needed for u in factors.scopes[owner] if u in kept)}),
+            needed,
+        )
 
 
 def projection(network: Network, shape: Directed) -> Network | Composition:

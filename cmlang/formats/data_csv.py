@@ -5,11 +5,14 @@ apostrophe, which the reader takes off again.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import islice, pairwise
+from itertools import chain, count, islice, pairwise
+from operator import itemgetter
 
 import numpy as np
 
+from cmlang import limits
 from cmlang.errors import Error, did_you_mean, note
 from cmlang.formats.csv_cells import Row, rows_of
 from cmlang.models.cells import DEFAULT_STATES, States, spell_state, unknown_state
@@ -17,21 +20,26 @@ from cmlang.models.names import checked_name, counted, natural, spell
 from cmlang.models.rows import MISSING, Codes, Rows, code_type
 from cmlang.source import Source
 
-_NO_VALUE = r"(?i:|NA|N/A|#N/A|NaN|NULL|\?|\*|\.)\Z"
+_NO_VALUE = r"(?i:|NA|N/A|#N/A|#(?:DIV/0|NULL|NUM|REF|VALUE)!|#NAME\?|NaN|NULL|\?|\*|\.)\Z"
 _MISSING = re.compile(_NO_VALUE)
 _GUARDED = re.compile(rf"'*(?:(?![-+][0-9]*\.?[0-9]+\Z)[-+=@]|(?=[^']){_NO_VALUE})")
+_REMARK = re.compile(r"(?i)(?:grand )?totals?:?|sum|mean|average|\(.*\)|\[.*\]")
 _NEEDS_QUOTES = re.compile(r'[",;| ]')
 _HEADER_WITHIN = 100  # Rows.
-_ROWS_READ_BACK = 500
+_ROWS_READ_BACK = 200  # The first rows decide which separator a reader sees.
 
 
 def write(rows: Rows) -> str:
     header = tuple(map(_cell, rows.variables))
     labels = {name: tuple(map(_cell, states)) for name, states in rows.states.items()}
+    widths = (int(np.take([*map(len, labels[v]), 0], rows.codes[v]).sum()) for v in labels)
+    if sum(widths) + len(rows) * len(labels) > limits.OUTPUT_CHARACTERS:
+        raise Error(f"the rows would be longer than {limits.OUTPUT_CHARACTERS:,} characters")
     lines = [",".join(header), *map(",".join, rows.labelled(labels)), ""]
-    opening = Source("\n".join(islice(lines, _ROWS_READ_BACK)))
-    if [_text(cell) for row in rows_of(opening)[:1] for cell in row.cells] != list(rows.variables):
-        raise Error("CSV cannot hold these names: what is in them would be taken for the separator")
+    opening = rows_of(Source("\n".join(lines[:_ROWS_READ_BACK])))
+    meant = islice(chain([rows.variables], rows), _ROWS_READ_BACK)
+    if [tuple(map(_text, row.cells)) for row in opening] != list(meant):
+        raise Error("CSV cannot hold these names: part of one would be taken for the separator")
     return "\n".join(lines)
 
 
@@ -42,9 +50,11 @@ def read(source: Source, variables: Sequence[str], states: States) -> Rows:
         top, columns = _header(rows, variables)
         header, body = rows[top], rows[top + 1 :]
         _check_body(body, header)
+        cells, numbers = _numbered(body, list(columns.values()))
         codes, found = {}, {}
-        for name, column in columns.items():
-            codes[name], found[name] = _column(body, column, name, states.get(name))
+        for name, column in zip(columns, numbers.T, strict=True):
+            codes[name], found[name] = _coded(column.copy(), cells, body, name, states.get(name))
+        _check_ends(body, [column for name, column in codes.items() if name not in states])
     except Error as error:
         raise error.within(source) from None
     if empty := _empty_rows(rows[top:], source.text):
@@ -106,22 +116,41 @@ def _check_body(body: list[Row], header: Row) -> None:
             raise Error("this row repeats the header").at(row)
 
 
-def _column(
-    body: list[Row], column: int, name: str, declared: tuple[str, ...] | None
+def _check_ends(body: list[Row], columns: list[Codes]) -> None:
+    """A row of units or totals would add a state to each variable that takes them from the file."""
+    for end in (0, -1):
+        present = [column for column in columns if column[end] != MISSING]
+        is_odd = len(present) < len(columns) or any(map(_REMARK.fullmatch, body[end].cells))
+        if is_odd and present and all((column == column[end]).sum() == 1 for column in present):
+            message = "this looks like a row of units or totals: no other row has any of its states"
+            raise Error(message, "remove it, or declare the `states` if it is a case").at(body[end])
+
+
+def _numbered(body: list[Row], columns: list[int]) -> tuple[list[str], Codes]:
+    """The distinct cells of some columns, and those columns as positions among them."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    picked = map(itemgetter(*columns), (row.cells for row in body))
+    cells = chain.from_iterable(picked) if len(columns) > 1 else picked
+    table = np.fromiter(map(numbers.__getitem__, cells), np.int32, len(body) * len(columns))
+    return list(numbers), table.reshape(len(body), -1)
+
+
+def _coded(
+    column: Codes, cells: list[str], body: list[Row], name: str, declared: tuple[str, ...] | None
 ) -> tuple[Codes, tuple[str, ...]]:
-    cells = [row.cells[column] for row in body]
-    texts = {cell: _text(cell) for cell in dict.fromkeys(cells)}
-    present = {cell: text for cell, text in texts.items() if not _MISSING.match(cell)}
+    """A column as positions in the states of its variable, and those states."""
+    texts = {k: _text(cells[k]) for k in np.flatnonzero(np.bincount(column)).tolist()}
+    present = {k: text for k, text in texts.items() if not _MISSING.match(cells[k])}
     states = declared or _states_among(set(present.values()), name)
     position, alike = {state: k for k, state in enumerate(states)}, _by_letters(states)
-    code = {}
-    for cell, text in texts.items():
+    codes = np.full(len(cells), MISSING, code_type(len(states)))
+    for k, text in (texts if declared else present).items():
         matches = [text] if text in position else alike.get(text.casefold(), [])
-        if len(matches) > 1 or (cell in present and not matches):
-            raise unknown_state(name, text, states).at(body[cells.index(cell)])
-        is_state = matches and (cell in present or declared)
-        code[cell] = position[matches[0]] if is_state else MISSING
-    return np.fromiter(map(code.__getitem__, cells), code_type(len(states)), len(cells)), states
+        if len(matches) == 1:
+            codes[k] = position[matches[0]]
+        elif k in present:
+            raise unknown_state(name, text, states).at(body[int(np.argmax(column == k))])
+    return codes[column], states
 
 
 def _states_among(texts: set[str], name: str) -> tuple[str, ...]:

@@ -51,6 +51,8 @@ class Network(NumericModel):
 
 
 def _by_variable(tables: list[Table]) -> dict[str, Table]:
+    if not tables:
+        raise Error("a network needs at least one table")
     own: dict[str, Table] = {}
     for table in tables:
         name, *others = table.variables
