@@ -7,13 +7,9 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+from tests.benchmarks.harness import duration
+
 GROUPS = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*"))
-
-
-def duration(seconds):
-    units = ((1, "s"), (1e-3, "ms"), (1e-6, "µs"))
-    unit, name = next((unit for unit in units if seconds >= unit[0]), units[-1])
-    return f"{float(f'{seconds / unit:.3g}'):g} {name}"
 
 
 def main(groups):

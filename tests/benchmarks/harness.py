@@ -66,3 +66,9 @@ def random_arrows(size, most_parents=3, window=None, seed=0):
         parents = rng.sample(pool, min(len(pool), rng.randint(1, most_parents)))
         arrows += [(f"v{parent}", f"v{node}") for parent in parents]
     return arrows
+
+
+def duration(seconds):
+    units = ((1, "s"), (1e-3, "ms"), (1e-6, "µs"))
+    unit, name = next((unit for unit in units if seconds >= unit[0]), units[-1])
+    return f"{float(f'{seconds / unit:.3g}'):g} {name}"
