@@ -71,7 +71,8 @@ def _stacked_identities(count: int, size: int) -> Array:
 
 def _log_total(logs: Array, axes: Any) -> Array:
     largest = logs.max(axes, keepdims=True, initial=LOGS.least)
-    return np.log(np.exp(logs - largest).sum(axes)) + largest.squeeze(axes)  # type: ignore[no-any-return]
+    scaled = logs - largest
+    return np.log(np.exp(scaled, out=scaled).sum(axes)) + largest.squeeze(axes)  # type: ignore[no-any-return]
 
 
 PLAIN = Arithmetic(np.multiply, np.divide, _plain_total, 1.0, _LEAST, in_logs=False)

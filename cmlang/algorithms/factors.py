@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from cmlang.algorithms.ancestry import closure
 from cmlang.algorithms.arithmetic import Arithmetic, without_underflow
 from cmlang.algorithms.elimination import Factor, Scope, eliminate, entered
 from cmlang.algorithms.junction import JunctionTree
@@ -76,14 +77,7 @@ class Factors:
 
     def ancestors(self, start: Iterable[int], known: Container[int] = ()) -> set[int]:
         """`start` and its ancestors. The search does not enter `known`."""
-        scopes, reached = self.scopes, set(start)
-        queue = list(reached)
-        for owner in queue:
-            for v in scopes[owner]:
-                if v not in reached and v not in known:
-                    reached.add(v)
-                    queue.append(v)
-        return reached
+        return closure(self.scopes, start, known)  # type: ignore[arg-type, return-value]
 
     def around(
         self, start: Iterable[int], among: Container[int], fixed: Container[int]
