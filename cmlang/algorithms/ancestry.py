@@ -1,16 +1,22 @@
 """Ancestors, descendants and topological order."""
 
-from collections.abc import Collection, Container, Iterable, Mapping
+from collections.abc import Container, Iterable
 from heapq import heapify, heappop, heappush
+from typing import TYPE_CHECKING, TypeVar
 
 from cmlang.models.base import derived
 from cmlang.models.graphs import Dag, MixedGraph
 from cmlang.models.names import natural_key
 
+if TYPE_CHECKING:
+    from _typeshed import SupportsGetItem
+
+_N = TypeVar("_N")
+
 
 def closure(
-    step: Mapping[str, Collection[str]], start: Iterable[str], avoid: Container[str] = ()
-) -> set[str]:
+    step: "SupportsGetItem[_N, Iterable[_N]]", start: Iterable[_N], avoid: Container[_N] = ()
+) -> set[_N]:
     """The nodes of `start`, and all that steps lead to from them without entering `avoid`."""
     reached = set(start)
     queue = list(reached)

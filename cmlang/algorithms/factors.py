@@ -77,7 +77,7 @@ class Factors:
 
     def ancestors(self, start: Iterable[int], known: Container[int] = ()) -> set[int]:
         """`start` and its ancestors. The search does not enter `known`."""
-        return closure(self.scopes, start, known)  # type: ignore[arg-type, return-value]
+        return closure(self.scopes, start, known)
 
     def around(
         self, start: Iterable[int], among: Container[int], fixed: Container[int]

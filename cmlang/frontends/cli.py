@@ -27,6 +27,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("cmlang: interrupted", file=sys.stderr)
         return INTERRUPTED
+    except MemoryError:
+        print("cmlang: error: this needs more memory than there is", file=sys.stderr)
+        return ERROR
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit.
         if isinstance(error, BrokenPipeError):

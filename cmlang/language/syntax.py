@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-from cmlang.formats.graph_text import Chain as Chain
-from cmlang.formats.graph_text import Name as Name
-from cmlang.formats.graph_text import Setting
+from cmlang.formats.graph_text import Chain as Chain, Name as Name, Setting
 
 MAIN = "main"  # The DAG that bare arrows build.
 NUMBER_LIKE = re.compile(r"[0-9]+(\.[0-9]+)?([eE][0-9]+)?")  # A name that can be read as a number.

@@ -75,6 +75,7 @@ class NumericModel(Model):
 
     is_table: ClassVar[bool] = False
     states: Mapping[str, tuple[str, ...]]
+    given: tuple[str, ...] = ()  # Only a table has any.
 
     @property
     @abstractmethod

@@ -32,7 +32,7 @@ def is_causal(path):
 
 
 def forbidden_by(dag, paths):
-    """Shpitser's: what descends, other than through X, from a node after the first on a causal path."""
+    """What descends, other than through X, from a node after the first on a causal path."""
     starts = {path.nodes[0] for path in paths}
     cut = Dag([arrow for arrow in dag.arrows if arrow[1] not in starts], dag.nodes)
     return {

@@ -38,7 +38,7 @@ def random_chordal(rng, size):
 
 
 def count_by_roots(graph):
-    """He, Jia and Yu (2015): try each node as the only source, and recur on what stays undirected."""
+    """He, Jia and Yu (2015): try each node as the source, and recur on what stays undirected."""
 
     @cache
     def count(nodes):

@@ -240,6 +240,7 @@ def test_marginals_come_one_by_one_where_a_junction_tree_would_not_fit(monkeypat
 
 
 @pytest.mark.parametrize("name", ["asia", "alarm", "hailfinder", "win95pts"])
+@pytest.mark.peers
 def test_posteriors_agree_with_pgmpy(name, tmp_path):
     inference = pytest.importorskip("pgmpy.inference")
     from pgmpy.readwrite import BIFReader

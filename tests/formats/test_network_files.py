@@ -294,6 +294,7 @@ def peer_cases(extension, tmp_path):
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("extension", ["bif", "net"])
+@pytest.mark.peers
 def test_pyagrum_reads_our_files(extension, tmp_path):
     pyagrum = pytest.importorskip("pyagrum")
     for path, target, evidence, ours in peer_cases(extension, tmp_path):
@@ -306,6 +307,7 @@ def test_pyagrum_reads_our_files(extension, tmp_path):
     ("extension", "reader"),
     [("bif", "BIFReader"), ("xmlbif", "XMLBIFReader"), ("xdsl", "XDSLReader")],
 )
+@pytest.mark.peers
 def test_pgmpy_reads_our_files(extension, reader, tmp_path):
     reader = getattr(pytest.importorskip("pgmpy.readwrite"), reader)
     engine = pytest.importorskip("pgmpy.inference").VariableElimination

@@ -13,7 +13,7 @@ pyte = pytest.importorskip("pyte")
 
 PATIENCE = 120  # Seconds. Only a failing test waits this long.
 CTRL_C, CTRL_D, UP, RIGHT = "\x03", "\x04", "\x1b[A", "\x1b[C"
-ENDLESS = f"item {10**15} (independencies (dag {{ {'; '.join(f'v{n}' for n in range(40))} }}))"
+ENDLESS = f"item 1000000 (independencies (dag {{ {'; '.join(f'v{n}' for n in range(40))} }}))"
 CMLANG = f"{shlex.quote(sys.executable)} -m cmlang"
 
 

@@ -89,8 +89,8 @@ def test_each_command_is_a_function_of_the_package():
 def test_type_checkers_see_each_public_name():
     from cmlang import api
 
-    assert sorted(api.__all__) == dir(cmlang)
-    assert all(getattr(api, name) is getattr(cmlang, name) for name in api.__all__)
+    public = {name: value for name, value in vars(api).items() if name[0] != "_"}
+    assert public == {name: getattr(cmlang, name) for name in dir(cmlang)}
 
 
 def test_each_command_that_gives_a_verdict_has_a_reason():

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sized
 from itertools import islice
-from sys import maxsize
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cmlang import limits
@@ -36,17 +35,18 @@ def size(items: Iterable[object] | None) -> int:
 @command("a -> b -> c; take 2 (order main)")
 def take(n: int, items: Iterable[object] | None) -> tuple[Any, ...]:
     """The first N items, as a list. Only those items of a listing are made."""
-    taken = tuple(islice(_of(items), min(whole_number(n, "the count"), limits.HELD_ITEMS + 1)))
-    if len(taken) > limits.HELD_ITEMS:
+    if whole_number(n, "the count") > limits.HELD_ITEMS and size(items) > limits.HELD_ITEMS:
         raise Error(f"`take` gives at most {limits.HELD_ITEMS:,} items")
-    return taken
+    return tuple(islice(_of(items), min(n, limits.HELD_ITEMS)))
 
 
 @command("item 2 (<a>, <a, b>, <b, c>)")
 def item(n: int, items: Iterable[object] | None) -> Any:
     """The Nth item, counting from 1."""
     wanted, count = whole_number(n, "the position", least=1), 0
-    for count, found in enumerate(islice(_of(items), min(wanted, maxsize)), 1):
+    if wanted > limits.HELD_ITEMS and isinstance(items, Listing):
+        raise Error(f"`item` reads at most {limits.HELD_ITEMS:,} items of a listing")
+    for count, found in enumerate(_of(items), 1):
         if count == wanted:
             return found
     raise Error(f"there is no such item: this has {counted(count, 'item')}")

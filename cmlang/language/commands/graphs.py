@@ -114,6 +114,9 @@ def parameters(model: AnyModel, states: DeclaredStates | None = None) -> int:
     refuse_hidden_causes(shape)
     states = model.states if isinstance(model, NumericModel) else states or {}
     sizes = {name: len(set(states[name])) if name in states else 2 for name in shape.scope}
+    if isinstance(model, NumericModel) and model.given:  # A lone conditional table.
+        conditions = Structure([model.given])
+        return free_parameters(shape, sizes) - free_parameters(conditions, sizes)
     return free_parameters(shape, sizes)
 
 
