@@ -5,12 +5,12 @@ from itertools import product, starmap
 from math import prod
 
 from cmlang import limits
-from cmlang.algorithms.ancestry import closure
+from cmlang.algorithms.ancestry import ancestral_graph, closure
 from cmlang.algorithms.conversion import Directed, check_links, factors, homes
 from cmlang.errors import Error
 from cmlang.models.graphs import NOBODY, Dag, Graph, MixedGraph
-from cmlang.models.names import first
-from cmlang.models.structure import Part, Structure
+from cmlang.models.names import first, natural_key
+from cmlang.models.structure import Column, Part, Structure
 from cmlang.models.triple import Triple
 
 
@@ -96,3 +96,19 @@ def families(model: Directed, nodes: Iterable[str] | None = None) -> Iterator[Pa
             seen |= heads
             family = heads.union(*(model.parents[head] for head in heads))
             yield Part(family, heads, family - heads)
+
+
+def marriages(model: Directed, ancestral: frozenset[str]) -> Iterator[tuple[Column, Column]]:
+    """Each node of an ancestral set with its parents, or nodes that `<->` links with their family.
+
+    Of a column's new variables it gives the last in natural order, whose parents are all the rest.
+    """
+    if isinstance(model, Dag):
+        for family, heads, parents in families(ancestral_graph(model, ancestral)):
+            yield heads, parents if len(heads) == 1 else family
+        return
+    for _, new, shared in factors(model):
+        if heads := new & ancestral:
+            last = max(heads, key=natural_key)
+            earlier = (name for name in new if natural_key(name) < natural_key(last))
+            yield frozenset([last]), shared.union(earlier)

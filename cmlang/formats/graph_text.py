@@ -109,7 +109,7 @@ class Draft:
         try:
             if base is None:
                 return kind.from_links(self.links, self.nodes, self.marks, self.attributes)
-            return base.extended(self.links, self.nodes)
+            return base.extended(self.links, self.nodes, self.marks)
         except Cycle as error:
             arrows = zip(error.nodes, error.nodes[1:] + error.nodes, strict=False)
             raise self._blame(error, {(tail, "->", head) for tail, head in arrows}) from None

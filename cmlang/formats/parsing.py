@@ -76,7 +76,7 @@ class Parser:
         expected = sorted({self._word(terminal) for terminal in mistake.expected})
         if mistake.found == '"':
             message = "this quote is never closed"
-        elif 0 < len(expected) <= _MOST_EXPECTED:
+        elif 0 < len(expected) <= _MOST_EXPECTED and not _is_vague(mistake):
             message += f"; expected {' or '.join(expected)}"
         return Error(message, self._hint and self._hint(mistake)).at(mistake.span)
 
@@ -97,6 +97,11 @@ class Blocks(Transformer[Token, Any]):
             if tokens := getattr(block, "children", None):
                 by_type[tokens[0].type].append(tokens)
         return by_type
+
+
+def _is_vague(mistake: Mistake) -> bool:
+    """Where an expression may end, LALR expects each closing bracket, whichever is open."""
+    return {"$END", "CLOSE_PAREN"} <= mistake.expected
 
 
 def span_of(token: Token) -> Span:

@@ -9,9 +9,21 @@ from cmlang.formats.graph_text import Draft, variable
 from cmlang.language.commands.checks import as_model
 from cmlang.language.parser import unquote
 from cmlang.language.registry import GATHERING, Command, Parameter, Role
-from cmlang.language.syntax import Braces, Call, Chain, Expression, List, Name, Number, State
+from cmlang.language.syntax import (
+    Braces,
+    Call,
+    Chain,
+    Constant,
+    Expression,
+    List,
+    Name,
+    Number,
+    State,
+)
 from cmlang.models.base import Model, Value, kind_of
+from cmlang.models.graphs import MixedGraph
 from cmlang.models.names import counted, natural, quoted, spell
+from cmlang.models.notation import show
 from cmlang.models.triple import Triple
 
 if TYPE_CHECKING:
@@ -101,7 +113,7 @@ class _Reader:
         if len(groups) > len(command.arguments):
             message = f"`{command.name}` takes {counted(len(command.arguments), 'argument')}"
             message += " and a model" * ("model" in command.parameters)
-            hint = f"{self.usage}; put a set in {{ }} and a command in ( )"
+            hint = f"{self.usage}; put a set in {{ }}, and a command or a structure in ( )"
             raise Error(message, hint).at(nodes[len(command.arguments)])
         matched = list(zip(command.arguments, groups, strict=False))
         if call.given:
@@ -187,7 +199,11 @@ class _Reader:
     def _links(self, node: Expression) -> list[object]:
         if isinstance(node, Chain):
             return list(Draft([node]).links)
-        return list(_names(self._variable_value(node), node))
+        if isinstance(node, List):
+            hint = "a mark is added with a block: add dag { x [latent] }"
+            raise Error("expected arrows or variables, but this is a list", hint).at(node)
+        value = self._variable_value(node)
+        return [value] if isinstance(value, MixedGraph) else list(_names(value, node))
 
     def _text(self, node: Expression) -> str:
         value = self._value(node)
@@ -211,4 +227,5 @@ def _names(value: object, node: Expression) -> list[str]:
         return [value]
     if isinstance(value, frozenset | tuple) and all(isinstance(item, str) for item in value):
         return list(value) if isinstance(value, tuple) else natural(value)
-    raise Error(f"expected variables, but this is {kind_of(value)}").at(node)
+    hint = f'the variable is written "{show(value)}"' if isinstance(node, Constant) else None
+    raise Error(f"expected variables, but this is {kind_of(value)}", hint).at(node)

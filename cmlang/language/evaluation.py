@@ -88,6 +88,7 @@ class Evaluator:
     def block(self, node: syntax.Declaration) -> Value:
         match node:
             case syntax.GraphBlock():
+                literals.refuse_loose_commas(node, self.source.text)
                 return Draft(node.items).build(GRAPH_KINDS[node.keyword])
             case syntax.NetworkBlock():
                 from cmlang.language.tables import network_of
@@ -115,6 +116,8 @@ class Evaluator:
         if any(isinstance(argument, Chain) for argument in call.arguments):
             words = [name.text, *(word.text for word in syntax.names_in(call.arguments[0]))][:2]
             hint = f"a name with a space goes in quotes: {quoted(' '.join(words))}"
+        elif any(isinstance(argument, syntax.List) for argument in call.arguments):
+            hint = "marks go in a block: G = add dag { x [exposure] }"
         elif name.text in self.scope.bindings:
             hint = "join columns with `,` or `|>`, and put a command before its arguments"
         raise Error(f"`{spell(name.text)}` is not a command", hint).at(name)
@@ -143,7 +146,8 @@ class Evaluator:
 
     def compare(self, node: syntax.Comparison) -> tuple[bool, object, object]:
         """The verdict of a comparison, and its two sides."""
-        if isinstance(node.left, Name | Chain) and not isinstance(node.right, Name | Chain):
+        sides = [isinstance(syntax.unbracketed(s), Name | Chain) for s in (node.left, node.right)]
+        if sides == [True, False]:
             right = self.value(node.right)
             left = self._beside(right, node.left)
         else:
@@ -159,8 +163,8 @@ class Evaluator:
         """Beside a name, a free name is a variable. Beside a path, arrows are a path."""
         if type(other) is str and isinstance(node, Name) and self.is_free(node):
             return node.text
-        if isinstance(other, Path) and isinstance(node, Chain):
-            return literals.path_of(node)
+        if isinstance(other, Path) and isinstance(arrows := syntax.unbracketed(node), Chain):
+            return literals.path_of(arrows)
         return self.value(node)
 
     def _name(self, name: Name, known: Set[str]) -> object:
@@ -213,7 +217,7 @@ class Evaluator:
         }
         for index in sorted(beside_comma):
             if kind_of(operands[index]) != "a set" and not _is_one_column(operands[index]):
-                hint = "a column is written <a, b>, and `|>` extends a model"
+                hint = "a column is written <a, b>, `|>` extends a model, and a call is `dsep a, b`"
                 message = f"commas join only columns, and this is {kind_of(operands[index])}"
                 raise Error(message, hint).at(node.operands[index])
         if any(isinstance(operand, NumericModel) for operand in operands):

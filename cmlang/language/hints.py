@@ -12,7 +12,9 @@ _FOR_TEXT = {
     "[": "marks and attributes go in a block: dag { x [exposure] }",
     "%": "a comment starts with #",
     "/": 'a comment starts with #, and a file\'s path goes in double quotes: "data/g.dag"',
-    ">": "an arrow is written ->, and the operator of composition |>",
+    ">": "an arrow is written ->, composition |>, and of the inequalities there is only <=",
+    ",": "put several variables in braces, as in `a -> {b, c}`, and a command in brackets",
+    "|": "a command takes no brackets around its arguments: `dsep a, b | c`",
     "\\": "to break a line, end it with a comma or put the expression in brackets",
 }
 

@@ -50,6 +50,8 @@ class Layout(PostLex):
             last = token
             yield token
         if opened:
-            raise Unfinished(f"this `{opened[-1][0]}` is never closed").at(span_of(opened[-1][0]))
+            bracket = opened[-1][0]
+            hint = "of the inequalities there is only <=" if bracket == "<" else None
+            raise Unfinished(f"this `{bracket}` is never closed", hint).at(span_of(bracket))
         if last.type in _CONTINUING:
             raise Unfinished(f"nothing follows this `{last}`").at(span_of(last))

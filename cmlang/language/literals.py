@@ -1,11 +1,12 @@
 """The values of literals that depend on no binding."""
 
+from itertools import pairwise
 from math import isfinite
 
 from cmlang import limits
 from cmlang.errors import Error
 from cmlang.formats.graph_text import Draft, variable
-from cmlang.language.syntax import NUMBER_LIKE, Angles, Chain, Name, Number
+from cmlang.language.syntax import NUMBER_LIKE, Angles, Chain, GraphBlock, Name, Number
 from cmlang.models.graphs import Dag, Graph, MixedGraph, Pdag
 from cmlang.models.names import spell
 from cmlang.models.path import Path
@@ -71,3 +72,12 @@ def path_of(chain: Chain) -> Path:
         if not isinstance(end, Name):
             raise Error("a path goes through single variables").at(end)
     return Path((variable(end) for end in chain.ends if isinstance(end, Name)), chain.symbols)
+
+
+def refuse_loose_commas(block: GraphBlock, text: str) -> None:
+    """In `a -> b, c` the comma would part two items, where `a -> {b, c}` is surely meant."""
+    for one, other in pairwise(item for item in block.items if isinstance(item, Chain)):
+        is_mixed = bool(one.symbols) != bool(other.symbols)
+        if is_mixed and text[one.end : other.start].strip() == ",":
+            hint = "put several nodes in braces, as in `a -> {b, c}`, or part two items with `;`"
+            raise Error("this node is joined to nothing", hint).at(one if other.symbols else other)

@@ -16,7 +16,13 @@ from cmlang.models.names import RESERVED, is_plain, quoted
 from cmlang.source import Source, Span
 
 _CONSTANTS = {"true": True, "false": False, "none": None}
-_WORDS = {"OPEN_ANGLE": "`<`", "CLOSE_ANGLE": "`>`", "EMPTY": "`{`", "JOIN": "`|>`"}
+_WORDS = {
+    "OPEN_ANGLE": "`<`",
+    "CLOSE_ANGLE": "`>`",
+    "EMPTY": "`{`",
+    "JOIN": "`|>`",
+    "COMPARE": "`==`",
+}
 
 
 def parse(source: Source) -> list[Statement]:
@@ -134,7 +140,7 @@ class _Builder(GraphBuilder):
     def why(self, parts: list[Any]) -> syntax.Why:
         subject = syntax.unbracketed(parts[1])
         call = syntax.bare_call(subject) if isinstance(subject, Name) else subject
-        if not isinstance(call, Call):
+        if not isinstance(call, Call) or (call.name.text == "not" and not call.name.quoted):
             raise Error("`why` takes a command", "as in `why dsep a, b | c`").at(subject)
         return syntax.Why(call, *_span(parts))
 

@@ -19,7 +19,7 @@ from os import PathLike
 from typing import Annotated, Any, NamedTuple, TypeAlias, TypeVar, get_args, get_origin
 
 from cmlang.models.base import Model
-from cmlang.models.graphs import Link, Pair
+from cmlang.models.graphs import Link, MixedGraph, Pair
 from cmlang.models.report import Reason
 
 # The modules under `commands`. They are imported in this order, until the wanted name is found,
@@ -52,12 +52,13 @@ class Role(Enum):
 
 GATHERING = (Role.VARIABLES, Role.EVIDENCE, Role.LINKS)
 
+_Piece: TypeAlias = str | Pair | Link | MixedGraph
 AnyModel: TypeAlias = Annotated[Model | frozenset[str] | set[str], Role.MODEL]
 Variable: TypeAlias = Annotated[str, Role.VARIABLE]
 Variables: TypeAlias = Annotated[str | Iterable[str], Role.VARIABLES]
 Order: TypeAlias = Annotated[Iterable[str], Role.ORDER]
 Evidence: TypeAlias = Annotated[str | Iterable[str] | Mapping[str, str | None], Role.EVIDENCE]
-Links: TypeAlias = Annotated[str | Pair | Link | Iterable[str | Pair | Link], Role.LINKS]
+Links: TypeAlias = Annotated[_Piece | Iterable[_Piece], Role.LINKS]
 Word: TypeAlias = Annotated[str, Role.WORD]
 File: TypeAlias = Annotated[str | PathLike[str], Role.FILE]
 DeclaredStates: TypeAlias = Annotated[Mapping[str, Iterable[str]], Role.STATES]

@@ -204,9 +204,7 @@ class Session:
                 message = (
                     f"bare arrows start a new DAG, but `{spell(node.text)}` belongs to {owner}"
                 )
-                hint = (
-                    f"extend it with `{name or 'G'} = add a -> b`, or declare a `dag {{ … }}` block"
-                )
+                hint = f"extend it with `{name or 'G'} = add …`, or declare a `dag {{ … }}` block"
                 raise Error(message, hint).at(node)
 
 

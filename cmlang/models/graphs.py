@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from cmlang.errors import Error, did_you_mean
@@ -69,11 +70,13 @@ class MixedGraph(Model):
         graph._hold(parents, neighbours or {}, {}, marks, attributes)
         return graph
 
-    def extended(self, links: Iterable[Link], nodes: Iterable[str] = ()) -> Self:
-        """A copy with more links and nodes."""
+    def extended(self, links: Iterable[Link], nodes: Iterable[str], marks: Marks) -> Self:
+        """A copy with more links, nodes and marks."""
         arrows = ((tail, "->", head) for head, tails in self.parents.items() for tail in tails)
         own = self.links if self.spouses or "--" in self.symbols else arrows  # Spares the sorting.
-        return self.from_links([*own, *links], [*self.parents, *nodes], self.marks, self.attributes)
+        marked = {mark: self.marked(mark).union(marks.get(mark, ())) for mark in MARKS}
+        everyone = chain(self.parents, nodes, *marks.values())
+        return self.from_links([*own, *links], everyone, marked, self.attributes)
 
     def _link(
         self,
@@ -301,7 +304,7 @@ def show_link(link: Link) -> str:
 
 def _checked(pairs: Iterable[Pair], symbol: str) -> list[Link]:
     links = []
-    for pair in pairs:
+    for pair in pairs if isinstance(pairs, Iterable) else [pairs]:
         if not isinstance(pair, tuple | list | frozenset | set) or len(pair) != 2:
             raise Error(f"a link is a pair of names, and {pair!r} is not")
         tail, head = pair

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
+from cmlang.errors import Error
 from cmlang.models.base import Model, Value, enclosed
 from cmlang.models.graphs import NOBODY, Pair
 from cmlang.models.names import angles, spell
@@ -49,6 +50,8 @@ class Script(Value):
 
     def __init__(self, lines: Iterable[Move | Line] = ()) -> None:
         self.lines = tuple(lines)
+        if not all(isinstance(line, Move | Line) for line in self.lines):
+            raise Error("a script is made from source", 'as in Session().run("(script { box 2 })")')
         self.steps = tuple(line for line in self.lines if is_step(line))
 
     def __iter__(self) -> Iterator["Script"]:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from cmlang.errors import Error
-from cmlang.models.base import Model
+from cmlang.models.base import Model, kind_of
 from cmlang.models.names import angles, checked_names, counted
 
 Column = frozenset[str]
@@ -25,7 +25,10 @@ class Structure(Model):
     kind = "a structure"
 
     def __init__(self, columns: Iterable[str | Iterable[str]]) -> None:
-        self._hold(frozenset(checked_names(column)) for column in columns)
+        if kind_of(columns) == "a family":
+            raise Error("the columns of a structure have an order, and a set of sets has none")
+        is_one = kind_of(columns) in ("a name", "a set") or not isinstance(columns, Iterable)
+        self._hold(frozenset(checked_names(each)) for each in ([columns] if is_one else columns))
 
     @classmethod
     def of(cls, columns: Iterable[Column]) -> Self:

@@ -108,13 +108,13 @@ def check_cut(reason, graph, x, y, given):
     assert sorted([*near, *far, *given]) == sorted(reason.ancestral)
     joined = [{a, b} for a, _, b in graph.links] + [married for _, married in reason.married]
     assert not any(nodes & near and nodes & far for nodes in joined)
-    if isinstance(reason.model, Dag):
-        assert reason.ancestral == {
-            v for v in graph.nodes if reachable_down(graph, v) & (x | y | given)
-        }
+    if isinstance(graph, Graph):
+        return
+    assert reason.ancestral == {
+        v for v in graph.nodes if reachable_down(graph, v) & (x | y | given)
+    }
     for node in reason.ancestral:
-        assert not (graph.parents[node] & near and graph.parents[node] & far)
-        if len(graph.parents[node]) > 1 and isinstance(reason.model, Dag):
+        if len(graph.parents[node]) > 1:
             assert any(graph.parents[node] <= married for _, married in reason.married)
 
 

@@ -113,6 +113,10 @@ def test_each_command_that_gives_a_verdict_has_a_reason():
         lambda g: Dag([("a", "b"), ("b", "a")]),
         lambda g: Dag([("a", "b")], marks={"latent": "c"}),
         lambda g: cmlang.Structure([]),
+        lambda g: cmlang.Structure(None),
+        lambda g: cmlang.Structure({frozenset("a"), frozenset("b")}),
+        lambda g: cmlang.Script(["box 2"]),
+        lambda g: Dag(None),
     ],
 )
 def test_python_callers_get_the_same_kind_of_error(call):

@@ -96,3 +96,8 @@ def test_values_are_immutable_and_can_be_pickled(value):
     with pytest.raises(AttributeError):
         setattr(value, next(iter(vars(value))), None)
     assert pickle.loads(pickle.dumps(value)) == value
+
+
+def test_a_str_is_one_name_and_a_set_one_column():
+    assert Structure("age").columns == ({"age"},)
+    assert Structure({"a", "b"}).columns == ({"a", "b"},)

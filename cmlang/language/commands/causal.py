@@ -93,7 +93,7 @@ def _posed(
         x, y = dag.marked("exposure"), dag.marked("outcome")
         given = dag.marked("adjusted") if given is None else given
     if not x or not y:
-        hint = "name both, as in `adjustments x, y`, or mark them: x [exposure]; y [outcome]"
+        hint = "name both, as in `adjustments x, y`, or mark them in a block: dag { x [exposure] }"
         raise Error(f"there is no {'outcome' if x else 'exposure'}", hint)
     exposure, outcome, adjusted = question(dag, x, y, () if given is None else given)
     return dag, _EFFECTS[effect](dag, exposure, outcome), adjusted

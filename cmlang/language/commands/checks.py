@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from cmlang.algorithms.chordal import chordless_cycle, perfect_dag
 from cmlang.algorithms.conversion import Directed
@@ -26,7 +26,7 @@ def as_model(value: object) -> Model:
     if isinstance(value, Model):
         return value
     if kind_of(value) == "a set":
-        return Structure([value])  # type: ignore[list-item]
+        return Structure(value)  # type: ignore[arg-type]
     raise Error(f"expected a model, but this is {kind_of(value)}")
 
 
@@ -80,6 +80,8 @@ def as_dag(value: object) -> Dag:
     model = without_numbers(value)
     if not isinstance(model, Dag):
         hint = "convert it with `todag`, as in `… in (todag M)`"
+        if isinstance(model, Graph) and perfect_dag(model) is None:
+            hint = "it is not chordal, so not even `todag` gives a DAG for it"
         raise Error(f"this needs the arrows of a DAG, but the model is {model.kind}", hint)
     return model
 
@@ -152,16 +154,34 @@ def order_of(model: Model, names: object) -> list[str]:
     return order
 
 
-def links_and_nodes(items: object) -> tuple[list[Link], list[str]]:
-    """Sort names, pairs (arrows) and links such as `("a", "--", "b")`. One may come alone."""
+class Pieces(NamedTuple):
+    """Parts of a graph that are to be added or removed."""
+
+    links: list[Link]
+    nodes: list[str]
+    marks: dict[str, list[str]]
+
+
+def pieces_of(items: Any) -> Pieces:
+    """Sort names, pairs (arrows), links such as `("a", "--", "b")` and graphs. One may come alone.
+
+    A graph gives its links and its marks, and the nodes that have neither.
+    """
     several = isinstance(items, Iterable) and not isinstance(items, str) and not _as_link(items)
-    links, nodes = [], []
-    for item in items if several else [items]:  # type: ignore[attr-defined]
-        if link := _as_link(item):
-            links.append(link)
+    pieces = Pieces([], [], {})
+    for item in items if several else [items]:
+        if isinstance(item, MixedGraph):
+            pieces.links.extend(item.links)
+            pieces.nodes.extend(
+                item.scope.difference(*(k[::2] for k in item.links), *item.marks.values())
+            )
+            for mark, marked in item.marks.items():
+                pieces.marks.setdefault(mark, []).extend(marked)
+        elif link := _as_link(item):
+            pieces.links.append(link)
         else:
-            nodes.append(checked_name(item))
-    return links, nodes
+            pieces.nodes.append(checked_name(item))
+    return pieces
 
 
 def _as_link(item: object) -> Link | None:

@@ -103,13 +103,15 @@ def _dag(model: AnyModel) -> Dag:
     assert isinstance(dag, Dag)
     if isinstance(shape, Pdag):
         link = next(link for link in essential_graph(dag).links if not shape.has_link(link))
-        message = f"this is not an essential graph: that of its class has {show_link(link)}"
+        message = f"this is not an essential graph: the one of its class has {show_link(link)}"
         raise Error(message, "`essential (todag M)` gives that graph")
     return dag
 
 
 def _few(variables: Variables) -> list[str]:
     names = natural(set(checked_names(variables)))
+    if len(names) == 1 and names[0].isdecimal():
+        raise Error("expected the variables, and not their number", "as in `dags {a, b, c}`")
     if len(names) > limits.ENUMERATED_VARIABLES:
         limit = limits.ENUMERATED_VARIABLES
         raise Error(f"models are listed on at most {limit} variables, and these are {len(names)}")

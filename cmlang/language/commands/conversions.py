@@ -4,7 +4,7 @@ from cmlang.algorithms.adjacency import first_immorality
 from cmlang.algorithms.chordal import chordless_cycle, perfect_dag
 from cmlang.algorithms.conversion import dag_to_structure, structure_to_dag
 from cmlang.algorithms.reduction import reduced_form
-from cmlang.errors import Error
+from cmlang.errors import Error, note
 from cmlang.language.commands.checks import (
     as_directed,
     as_shape,
@@ -49,6 +49,8 @@ def tostructure(model: AnyModel, *, order: Order | None = None) -> Structure:
     names = None if order is None else order_of(shape, order)
     dag = todag(shape, order=names)
     refuse_hidden_causes(dag)
+    if dag.marks:
+        note(f"a structure has no marks, so it leaves out {', '.join(dag.marks)}")
     structure = dag_to_structure(dag if names is None else _directed_by(names, dag), names)
     return reduced_form(structure) if isinstance(shape, Graph) else structure
 

@@ -9,7 +9,7 @@ from cmlang.language.commands.checks import as_independence_model, as_searchable
 from cmlang.language.commands.separators import marked
 from cmlang.language.registry import AnyModel, command
 from cmlang.models.graphs import Link, MixedGraph, show_link
-from cmlang.models.names import braces, first, spell
+from cmlang.models.names import braces, first, natural, spell
 from cmlang.models.notation import in_order
 from cmlang.models.report import Report
 from cmlang.models.structure import Structure
@@ -27,6 +27,8 @@ class Changes(Report):
     variables_added: Names
     links_removed: tuple[Link, ...]
     links_added: tuple[Link, ...]
+    marks_removed: tuple[tuple[str, str], ...]
+    marks_added: tuple[tuple[str, str], ...]
     lost: frozenset[Triple] | None
     gained: frozenset[Triple] | None
 
@@ -36,6 +38,8 @@ class Changes(Report):
             "variables added": [braces(self.variables_added)] if self.variables_added else [],
             "links removed": list(map(show_link, self.links_removed)),
             "links added": list(map(show_link, self.links_added)),
+            "marks removed": [f"{spell(node)} [{mark}]" for node, mark in self.marks_removed],
+            "marks added": [f"{spell(node)} [{mark}]" for node, mark in self.marks_added],
             "implications lost": list(map(str, in_order(self.lost or ()))),
             "implications gained": list(map(str, in_order(self.gained or ()))),
         }
@@ -49,7 +53,7 @@ class Changes(Report):
 
 @command("compare dag { a -> b -> c } dag { a -> b <- c }")
 def compare(p: AnyModel, q: AnyModel) -> Changes:
-    """The variables and links that differ, and the implications that Q loses and gains.
+    """The variables, links and marks that differ, and the implications that Q loses and gains.
 
     Implications are those of `implications`, over the variables that both models observe.
     """
@@ -71,9 +75,16 @@ def compare(p: AnyModel, q: AnyModel) -> Changes:
         other.scope - one.scope,
         tuple(link for link in ours.links if not theirs.has_link(link)),
         tuple(link for link in theirs.links if not ours.has_link(link)),
+        _marks_lacking(ours, theirs),
+        _marks_lacking(theirs, ours),
         lost if gained is not None else None,
         gained,
     )
+
+
+def _marks_lacking(one: MixedGraph, other: MixedGraph) -> tuple[tuple[str, str], ...]:
+    lacking = {mark: marked - other.marked(mark) for mark, marked in one.marks.items()}
+    return tuple((node, mark) for mark, nodes in lacking.items() for node in natural(nodes))
 
 
 def _graph(model: AnyModel) -> MixedGraph:

@@ -7,7 +7,7 @@ from cmlang.errors import Error
 from cmlang.language.commands.checks import (
     as_dag,
     as_shape,
-    links_and_nodes,
+    pieces_of,
     refuse_hidden_causes,
     variable_in,
     variables_in,
@@ -15,7 +15,7 @@ from cmlang.language.commands.checks import (
 )
 from cmlang.language.registry import AnyModel, DeclaredStates, Links, Variable, Variables, command
 from cmlang.models.base import NumericModel
-from cmlang.models.graphs import Dag, Graph, MixedGraph, show_link
+from cmlang.models.graphs import MARKS, Dag, Graph, MixedGraph, show_link
 from cmlang.models.structure import Structure
 from cmlang.models.triple import Triple
 
@@ -122,15 +122,18 @@ def parameters(model: AnyModel, states: DeclaredStates | None = None) -> int:
 
 @command("a -> b; add b -> c")
 def add(model: AnyModel, links: Links) -> MixedGraph:
-    """A copy of a graph with more arrows, edges or variables. A network's tables are left out."""
-    return _editable(model).extended(*links_and_nodes(links))
+    """A copy of a graph with more arrows, edges or variables. A network's tables are left out.
+
+    A block adds its marks too: `add dag { u [latent] }`.
+    """
+    return _editable(model).extended(*pieces_of(links))
 
 
 @command("a -> b -> c; remove a -> b")
 def remove(model: AnyModel, links: Links) -> MixedGraph:
-    """A copy of a graph without some arrows, edges or variables."""
+    """A copy of a graph without some arrows, edges or variables, or the marks of a block."""
     graph = _editable(model)
-    unwanted, nodes = links_and_nodes(links)
+    unwanted, nodes, unmarked = pieces_of(links)
     for link in unwanted:
         variables_in(graph, link[::2])
         if not graph.has_link(link):
@@ -138,7 +141,7 @@ def remove(model: AnyModel, links: Links) -> MixedGraph:
             raise Error(f"the graph has no {show_link(link)}", hint)
     kept, dropped = graph.scope - variables_in(graph, nodes), set(unwanted)
     remaining = [k for k in graph.links if k not in dropped and kept.issuperset(k[::2])]
-    marks = {mark: marked & kept for mark, marked in graph.marks.items()}
+    marks = {m: graph.marked(m) & kept - variables_in(graph, unmarked.get(m, ())) for m in MARKS}
     return graph.from_links(remaining, kept, marks, graph.attributes)
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from cmlang.algorithms import connection, statements
-from cmlang.algorithms.adjacency import families
-from cmlang.algorithms.ancestry import ancestors, ancestral_graph
+from cmlang.algorithms.adjacency import marriages
+from cmlang.algorithms.ancestry import ancestors
 from cmlang.algorithms.conversion import Shape
 from cmlang.algorithms.moral import moral_reach
 from cmlang.algorithms.separation import Judge, Names, judge_of
@@ -19,7 +19,7 @@ from cmlang.language.commands.checks import (
 )
 from cmlang.language.registry import AnyModel, Role, Variables, command, explains
 from cmlang.models.base import Model, derived
-from cmlang.models.graphs import NOBODY, Dag, Graph
+from cmlang.models.graphs import Graph
 from cmlang.models.listing import Listing
 from cmlang.models.names import braces, set_key, spell
 from cmlang.models.path import Path
@@ -127,7 +127,7 @@ class OpenPath(Separation):
 class Cut(Separation):
     """The moral graph of the `ancestral` set falls into two `sides` when the given set goes.
 
-    `married` pairs each node, or nodes with a hidden common parent, with the set that is joined.
+    `married` pairs each node, or nodes that `<->` links, with the set that is joined.
     """
 
     ancestral: Names
@@ -143,7 +143,10 @@ class Cut(Separation):
         where = ""
         if not isinstance(self.model, Graph):
             where = " in the moral graph of their ancestors"
-            married = ", ".join(f"{braces(joined)} for {side(of)}" for of, joined in self.married)
+            married = ", ".join(
+                f"{braces(joined)} {f'for {side(of)}' if len(of) == 1 else 'across <->'}"
+                for of, joined in self.married
+            )
             rows += [
                 ["ancestral set:", braces(self.ancestral)],
                 ["parents married:", married or "none"],
@@ -182,16 +185,10 @@ def explain_separation(shape: Shape, x: Names, y: Names, given: Names) -> OpenPa
 def _cut(shape: Shape, x: Names, y: Names, given: Names) -> Cut:
     graph = as_searchable(shape)
     within = graph.scope if isinstance(shape, Graph) else ancestors(graph, x | y | given)
+    married = [] if isinstance(shape, Graph) else list(marriages(shape, shape.scope & within))
+    if isinstance(shape, Structure):  # In its DAG, a column's earlier new variables are parents.
+        within = within.union(*(parents for _, parents in married))
     ancestral = shape.scope & within
     near = ancestral.intersection(moral_reach(graph, within, x, given)) - given
-    married = []
-    if not isinstance(shape, Graph):
-        kept = ancestral_graph(shape, ancestral) if isinstance(shape, Dag) else shape
-        for _, heads, parents in families(kept):
-            heads &= ancestral
-            joined = parents | (heads if len(heads) > 1 else NOBODY)
-            married += [(heads, joined)] if heads and len(joined) > 1 else []
-    married.sort(key=lambda pair: set_key(pair[0]))
-    return Cut(
-        True, shape, x, y, given, ancestral, tuple(married), (near, ancestral - near - given)
-    )
+    joined = sorted((pair for pair in married if len(pair[1]) > 1), key=lambda p: set_key(p[0]))
+    return Cut(True, shape, x, y, given, ancestral, tuple(joined), (near, ancestral - near - given))

@@ -12,7 +12,7 @@ from cmlang.language.commands.checks import (
     as_model,
     as_structure,
     keeping_numbers,
-    links_and_nodes,
+    pieces_of,
     refuse_hidden_causes,
     variables_in,
     whole_number,
@@ -130,7 +130,7 @@ def _column_move(operation: str, k: int, column: Variables = ()) -> ColumnMove:
 
 
 def _reversal(arrow: Links) -> Reversal:
-    links, nodes = links_and_nodes(arrow)
+    links, nodes, _ = pieces_of(arrow)
     if nodes or len(links) != 1 or links[0][1] != "->":
         raise Error("`reverse` takes one arrow", "as in `reverse a -> b`")
     return Reversal(links[0][::2])
