@@ -19,7 +19,7 @@ from typing import NamedTuple
 from cmlang.algorithms.essential import compelled_parents
 from cmlang.algorithms.permutations import count_orders, nth_order
 from cmlang.models.base import derived
-from cmlang.models.graphs import NOBODY, Dag
+from cmlang.models.graphs import Dag
 from cmlang.models.names import natural
 
 Names = frozenset[str]
@@ -81,10 +81,11 @@ class EquivalenceClass:
     def _grow_clique_trees(self) -> None:
         """A node joins the clique of its latest reversible parent, or starts one beside it."""
         home: dict[str, int] = {}
-        depth = self._dag.depth
+        depth, latest_parent = self._dag.layering
         for node in sorted(self._dag.variables, key=depth.__getitem__):
-            earlier = self._dag.parents[node] - self._compelled[node]
-            host = home[max(earlier, key=depth.__getitem__)] if earlier else None
+            parents, compelled = self._dag.parents[node], self._compelled[node]
+            earlier = parents - compelled if compelled else parents
+            host = home[latest_parent[node]] if earlier else None
             if host is not None and len(earlier) == len(self._cliques[host]):
                 home[node] = host
                 self._cliques[host].add(node)
@@ -92,9 +93,7 @@ class EquivalenceClass:
             home[node] = len(self._cliques)
             self._cliques.append({node, *earlier})
             self._edges.append([] if host is None else [(host, earlier)])
-            (self._roots if host is None else self._edges[host]).append(
-                (home[node], earlier or NOBODY)
-            )
+            (self._roots if host is None else self._edges[host]).append((home[node], earlier))
         for edges in self._edges:
             edges.sort(key=lambda edge: -len(edge[1]))
 
@@ -125,7 +124,10 @@ class EquivalenceClass:
         return list(picks.values())
 
     def _weigh(self, flower: Flower) -> Weight:
-        return sum(pick.orders * pick.onward for pick in self._picks(flower))
+        entry, base = flower
+        if len(self._edges[entry][0][1]) <= len(base):  # It is a single clique, as most are.
+            return factorial(len(self._cliques[entry]) - len(base))
+        return sum([pick.orders * pick.onward for pick in self._picks(flower)])
 
     def _menu(self, flower: Flower) -> _Menu:
         if flower not in self._menus:

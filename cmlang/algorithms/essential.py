@@ -8,27 +8,35 @@ from cmlang.models.base import derived
 from cmlang.models.graphs import Adjacency, Dag, Pdag
 
 
-def compelled_parents(dag: Dag) -> Adjacency:
-    """Chickering's labelling (1995), one step a node, by comparing it with its latest parent."""
+@derived
+def _fewer_compelled(dag: Dag) -> Adjacency:
+    """Chickering's labelling (1995), one step a node, by comparing it with its latest parent.
+
+    Gives the compelled parents of just those nodes that have other parents too.
+    """
     parents = dag.parents
-    compelled = dict(parents)
+    compelled: dict[str, frozenset[str]] = {}
     for node, latest in dag.layering.latest_parent.items():
-        ours = parents[node]
-        if compelled[latest] <= ours and len(ours - parents[latest]) == 1:
-            compelled[node] = compelled[latest]
+        ours, theirs = parents[node], parents[latest]
+        if len(ours) <= len(theirs) + 1:
+            inherited = compelled.get(latest, theirs)
+            if inherited <= ours and len(ours - theirs) == 1:
+                compelled[node] = inherited
     return compelled
 
 
+def compelled_parents(dag: Dag) -> Adjacency:
+    return {**dag.parents, **_fewer_compelled(dag)}
+
+
 def essential_graph(dag: Dag) -> Pdag:
-    compelled = compelled_parents(dag)
     joined: defaultdict[str, list[str]] = defaultdict(list)
-    for node, parents in dag.parents.items():
-        if parents is not compelled[node]:
-            joined[node] += (reversible := parents - compelled[node])
-            for parent in reversible:
-                joined[parent].append(node)
+    for node, compelled in _fewer_compelled(dag).items():
+        joined[node] += (reversible := dag.parents[node] - compelled)
+        for parent in reversible:
+            joined[parent].append(node)
     neighbours = {node: frozenset(others) for node, others in joined.items()}
-    return Pdag.from_adjacency(compelled, neighbours, like=dag)
+    return Pdag.from_adjacency(compelled_parents(dag), neighbours, like=dag)
 
 
 @derived
@@ -40,7 +48,8 @@ def representative(pdag: Pdag) -> Dag | None:
     """
     earlier = maximum_cardinality_search(pdag.neighbours, pdag.variables)
     dag = Dag.from_adjacency(
-        {v: pdag.parents[v] | tails for v, tails in earlier.items()}, like=pdag
+        {v: tails | pdag.parents[v] if pdag.parents[v] else tails for v, tails in earlier.items()},
+        like=pdag,
     )
     try:
         return dag if compelled_parents(dag) == pdag.parents else None

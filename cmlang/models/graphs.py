@@ -121,7 +121,9 @@ class MixedGraph(Model):
     ) -> None:
         self.scope = frozenset(parents)
         self.parents = parents
-        self.neighbours: Adjacency = {**dict.fromkeys(parents, NOBODY), **neighbours}
+        joined = dict.fromkeys(parents, NOBODY)
+        joined.update(neighbours)
+        self.neighbours: Adjacency = joined
         self.spouses = spouses
         kept = {mark: self.scope.intersection(marks.get(mark, ())) for mark in MARKS if marks}
         self.marks: Adjacency = {mark: marked for mark, marked in kept.items() if marked}

@@ -20,7 +20,7 @@ def canvas(need: str, **settings: object) -> Iterator[Any]:
     try:
         pygraphviz = import_module("pygraphviz")
     except ImportError:
-        hint = "install it with: pip install 'cmlang[draw]'"
+        hint = "install it from a clone of cmlang: pip install '.[draw]'"
         raise Error(f"{need} needs pygraphviz, from the `draw` extra", hint) from None
     with _in_use, _silence():
         graph = pygraphviz.AGraph(strict=False, directed=True, **settings)

@@ -18,7 +18,7 @@ def essential_row(case, arrows):
 
     ours = Contender("cmlang", lambda: cmlang.Dag(arrows), cmlang.essential)
     peer = Contender("causaldag", lambda: causaldag.DAG(arcs=set(arrows)), causaldag.DAG.cpdag)
-    return race("`essential`", case, ours, [peer], 4, same=same)
+    return race("`essential`", case, ours, [peer], 4, rounds=15, same=same)
 
 
 def equiv_row(case, arrows):
@@ -33,7 +33,7 @@ def equiv_row(case, arrows):
         "cmlang", lambda: list(map(cmlang.Dag, pair)), lambda dags: cmlang.equiv(*dags)
     )
     peer = Contender("causaldag", lambda: [causaldag.DAG(arcs=set(a)) for a in pair], theirs)
-    return race("`equiv`", case, ours, [peer], 4)
+    return race("`equiv`", case, ours, [peer], 4, rounds=15)
 
 
 def chordal_edges(size, widest):

@@ -42,7 +42,7 @@ STRUCTURES = {
     "unreduced": lambda n: [column for k in range(n // 2) for column in ((k,), (k, k + 1))],
     "wide": lambda n: [range(n), (n - 1, n)],
 }
-# M is the model, N an equal one, and A, B and C its first, middle and last variable.
+# M is the model, N an equal one, and R has numbers. A, B and C are its first, middle and last.
 STATEMENTS = """
     M; variables; parents C; children A; family C; blanket B; ancestors C; descendants A; order
     connections; skeleton; immoralities; moral; ancestral C; factorization; why factorization
@@ -58,6 +58,11 @@ STATEMENTS = """
     apply (transform M (member M)); essential; count; count (essential M); member; take 3 members
     take 10 (adjustments B, C); why adjusts B, C | A; take 10 (instruments B, C); instruments B, C
     export cm; export dagitty; export dot; export csv; export graphml; export mermaid; draw
+    random; R; prob B in R; prob A | C = 1 in R; marginals R; mpe R; entropy R; mi A, C in R; kl R R
+    indep A, C | B in R; imap M R; R ~= R; perfect (tocomposition R); perfectize (tocomposition R)
+    tonetwork R; marginalize {A, C} in R; decompose R; project M in R; do B = 1 in R
+    sample 100 in R; member R; reduce R; export bif R; export net R; export xmlbif R
+    export xdsl R; export cm R
 """
 
 
@@ -100,6 +105,8 @@ def times(shape, size, statements):
         for name in "NM":
             copy = cmlang.Dag(model.arrows) if shape in DAGS else cmlang.Structure(model)
             session.scope.bind(name, copy)
+        if "R" in statement and timed(session, "R = random M")[1]:
+            session.scope.bind("R", None)
         session.run("use M")
         yield timed(session, statement.replace("A ->", "v0 ->").replace("-> C", f"-> {names['C']}"))
 

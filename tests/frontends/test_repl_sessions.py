@@ -156,6 +156,8 @@ def test_saving_never_replaces_a_script_that_is_needed_or_written_by_hand():
     assert Path("session.cm").read_text() == second
 
 
+# Python drops an interrupt that lands in the closing of a generator, and reports it.
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
 def test_ctrl_c_at_any_moment_leaves_the_session_whole():
     text = "b -> c; c -> d; moral; H = _; states a: no, yes"
     Prompt().type("a -> b", text)  # Modules are imported once.

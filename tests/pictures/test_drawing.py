@@ -135,7 +135,7 @@ def test_a_file_shows_the_current_model_as_a_notebook_does(cli, tmp_path):
 
 def test_without_the_extra_a_graph_says_how_to_install_it(no_extra, tmp_path):
     for model, name in (Dag([("a", "b")]), "f.svg"), (Structure(["a"]), "f.png"):
-        with pytest.raises(cmlang.Error, match=r"pip install 'cmlang\[draw\]'"):
+        with pytest.raises(cmlang.Error, match=r"pip install '\.\[draw\]'"):
             cmlang.draw(model, tmp_path / name)
     assert not list(tmp_path.iterdir())
     assert value_of("a -> b; draw")._repr_svg_() is None
