@@ -20,7 +20,9 @@ from cmlang.progress import progress
 _MOST_NAMED = 5
 
 
-def fitted(shape: Directed, rows: Rows, pseudocount: float) -> Network | Composition:
+def fitted(
+    shape: Directed, rows: Rows, pseudocount: float, weights: Array | None
+) -> Network | Composition:
     """Each table from the rows that have all its variables, with `pseudocount` more in each cell.
 
     Notes tell of missing cells, and of given or shared states that no row has.
@@ -29,7 +31,9 @@ def fitted(shape: Directed, rows: Rows, pseudocount: float) -> Network | Composi
     tables: list[Table] = []
     unseen: list[tuple[int, str]] = []
     for given, names in progress(layouts(shape, rows.states), "counting"):
-        counts = _counts(rows, given + names, [name for name in given + names if name in missing])
+        counts = _counts(
+            rows, given + names, [name for name in given + names if name in missing], weights
+        )
         table = Table.of(names, normalised(counts + pseudocount, len(given)), rows.states, given)
         shared = given if isinstance(shape, Dag) else natural(shape.parts[len(tables)].shared)
         empty = impossible_rows(Table.of(names, counts, rows.states, given), shared)
@@ -50,12 +54,13 @@ def fitted(shape: Directed, rows: Rows, pseudocount: float) -> Network | Composi
     return Network(tables, like=shape) if isinstance(shape, Dag) else Composition(tables)
 
 
-def _counts(rows: Rows, names: list[str], incomplete: list[str]) -> Array:
+def _counts(rows: Rows, names: list[str], incomplete: list[str], weights: Array | None) -> Array:
     cells = cell_numbers(rows.codes, names, rows.states, len(rows))
     if incomplete:
-        cells = cells[np.all([rows.codes[name] != MISSING for name in incomplete], axis=0)]
+        complete = np.all([rows.codes[name] != MISSING for name in incomplete], axis=0)
+        cells, weights = cells[complete], None if weights is None else weights[complete]
     shape = [len(rows.states[name]) for name in names]
-    return np.bincount(cells, minlength=prod(shape)).reshape(shape).astype(np.float64)
+    return np.bincount(cells, weights, minlength=prod(shape)).reshape(shape).astype(np.float64)
 
 
 def _some(texts: list[str]) -> str:

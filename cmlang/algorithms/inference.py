@@ -1,7 +1,8 @@
 """Exact answers from a network, without its joint. Names and states are checked already."""
 
 from collections.abc import Mapping, Sequence
-from math import exp, inf
+from math import exp, inf, log
+from sys import float_info
 from typing import TypeAlias
 
 import numpy as np
@@ -56,13 +57,17 @@ def probability(network: Network, event: Evidence, evidence: Evidence) -> float:
     if len(event) == 1:
         ((name, state),) = event.items()
         table = posterior(network, [name], evidence)
-        return float(table.values[table.states[name].index(state)])
+        if (number := float(table.values[table.states[name].index(state)])) >= float_info.min:
+            return number
     before = _log_probability(network, evidence)
     if before == -inf:
         raise _impossible(evidence)
     if any(evidence.get(name, state) != state for name, state in event.items()):
         return 0.0
-    return min(1.0, exp(_log_probability(network, {**evidence, **event}) - before))
+    logarithm = min(0.0, _log_probability(network, {**evidence, **event}) - before)
+    if -inf < logarithm < log(float_info.min):
+        note(f"the probability is about 1e{logarithm / log(10):.0f}, too small for a float to hold")
+    return exp(logarithm)
 
 
 def marginal_tables(

@@ -144,6 +144,8 @@ def _held(value: object, name: str) -> Model:
     shape = value.structure if isinstance(value, NumericModel) else value
     if not isinstance(shape, MixedGraph):
         hint = "write an equivalent DAG with `(todag M)`, or the model itself as .cm"
+        if isinstance(value, NumericModel) and value.is_table:
+            hint = "a table is written as .cm or as latex, or as JSON by `cmlang --json`"
         raise Error(f"the format {name} holds a graph, and this is {value.kind}", hint)
     return shape
 

@@ -15,15 +15,17 @@ import numpy as np
 from cmlang import limits
 from cmlang.errors import Error, did_you_mean, note
 from cmlang.formats.csv_cells import Row, rows_of
-from cmlang.models.cells import DEFAULT_STATES, States, spell_state, unknown_state
-from cmlang.models.names import checked_name, counted, natural, spell
+from cmlang.models.cells import DEFAULT_STATES, Array, States, spell_state, unknown_state
+from cmlang.models.names import checked_name, counted, natural, quoted, spell
 from cmlang.models.rows import MISSING, Codes, Rows, code_type
 from cmlang.source import Source
 
-_NO_VALUE = r"(?i:|NA|N/A|#N/A|#(?:DIV/0|NULL|NUM|REF|VALUE)!|#NAME\?|NaN|NULL|\?|\*|\.)\Z"
+_NO_VALUE = r"(?i:|NA|<NA>|N/A|#N/A|#(?:DIV/0|NULL|NUM|REF|VALUE)!|#NAME\?|NaN|NULL|\?|\*|\.)\Z"
 _MISSING = re.compile(_NO_VALUE)
 _GUARDED = re.compile(rf"'*(?:(?![-+][0-9]*\.?[0-9]+\Z)[-+=@]|(?=[^']){_NO_VALUE})")
 _REMARK = re.compile(r"(?i)(?:grand )?totals?:?|sum|mean|average|\(.*\)|\[.*\]")
+_COUNTS_TITLE = re.compile(r"(?i)counts?|freq(?:uency)?|n|cases|weights?")
+_COUNT = re.compile(r"[0-9]{1,30}(?:\.[0-9]*)?(?:[eE][-+]?[0-9]{1,2})?")
 _NEEDS_QUOTES = re.compile(r'[",;| ]')
 _HEADER_WITHIN = 100  # Rows.
 _ROWS_READ_BACK = 200  # The first rows decide which separator a reader sees.
@@ -43,14 +45,22 @@ def write(rows: Rows) -> str:
     return "\n".join(lines)
 
 
-def read(source: Source, variables: Sequence[str], states: States) -> Rows:
-    """The columns of some variables. Where `states` has none, those in the file are taken."""
+def read(
+    source: Source, variables: Sequence[str], states: States, counts: str | None = None
+) -> tuple[Rows, Array | None]:
+    """The columns of some variables, and the numbers in the column `counts`.
+
+    Where `states` has none for a variable, those in the file are taken.
+    """
     try:
         rows = rows_of(source)
-        top, columns = _header(rows, variables)
-        header, body = rows[top], rows[top + 1 :]
+        top, columns = _header(rows, [*variables, counts] if counts else variables)
+        header, body = rows[top], _without_row_names(rows[top + 1 :], rows[top])
         _check_body(body, header)
+        weights = _weights(body, columns.pop(counts)) if counts else None
         cells, numbers = _numbered(body, list(columns.values()))
+        if not counts:
+            _check_for_counts(header, columns, numbers)
         codes, found = {}, {}
         for name, column in zip(columns, numbers.T, strict=True):
             codes[name], found[name] = _coded(column.copy(), cells, body, name, states.get(name))
@@ -59,7 +69,7 @@ def read(source: Source, variables: Sequence[str], states: States) -> Rows:
         raise error.within(source) from None
     if empty := _empty_rows(rows[top:], source.text):
         note(f"{source.name} has {counted(empty, 'empty row')}, with nothing to count")
-    return Rows(codes, found)
+    return Rows(codes, found), weights
 
 
 def _cell(text: str) -> str:
@@ -104,6 +114,32 @@ def _header(rows: list[Row], variables: Sequence[str]) -> tuple[int, dict[str, i
     raise Error(f"the header has no column for `{spell(name)}`", hint).at(row)
 
 
+def _without_row_names(body: list[Row], header: Row) -> list[Row]:
+    """R's `write.table` names each row, and gives that column no cell in the header."""
+    width = len(header.cells) + 1
+    is_named = all(len(row.cells) == width and row.cells[-1] for row in body)
+    if is_named and len({row.cells[0] for row in body}) == len(body) > 1:
+        return [row._replace(cells=row.cells[1:]) for row in body]
+    return body
+
+
+def _weights(body: list[Row], column: int) -> Array:
+    for row in body:
+        if not _COUNT.fullmatch(cell := row.cells[column]):
+            raise Error(f"a count is a number, 0 or more, and not {quoted(cell)}").at(row)
+    return np.array([float(row.cells[column]) for row in body])
+
+
+def _check_for_counts(header: Row, columns: dict[str, int], numbers: Codes) -> None:
+    """A table of frequencies would otherwise pass for a few cases."""
+    for column, title in enumerate(header.cells):
+        if column not in columns.values() and _COUNTS_TITLE.fullmatch(title):
+            hint = f"add `counts: {spell(title)}` if it counts cases, or else rename it"
+            if len(np.unique(numbers, axis=0)) == len(numbers):
+                raise Error(f"`{spell(title)}` looks like a column of counts", hint).at(header)
+            note(f"each row is one case, and `{spell(title)}` is not used; `counts:` would use it")
+
+
 def _check_body(body: list[Row], header: Row) -> None:
     if not body:
         raise Error("the file has a header, but no rows below it").at(header)
@@ -120,7 +156,7 @@ def _check_ends(body: list[Row], columns: list[Codes]) -> None:
     """A row of units or totals would add a state to each variable that takes them from the file."""
     for end in (0, -1):
         present = [column for column in columns if column[end] != MISSING]
-        is_odd = len(present) < len(columns) or any(map(_REMARK.fullmatch, body[end].cells))
+        is_odd = any(not cell or _REMARK.fullmatch(cell) for cell in body[end].cells)
         if is_odd and present and all((column == column[end]).sum() == 1 for column in present):
             message = "this looks like a row of units or totals: no other row has any of its states"
             raise Error(message, "remove it, or declare the `states` if it is a case").at(body[end])
@@ -149,7 +185,10 @@ def _coded(
         if len(matches) == 1:
             codes[k] = position[matches[0]]
         elif k in present:
-            raise unknown_state(name, text, states).at(body[int(np.argmax(column == k))])
+            error = unknown_state(name, text, states)
+            if text.removesuffix(".0") in position:
+                error.hint = "states are text; from pandas, write the column as the type `Int64`"
+            raise error.at(body[int(np.argmax(column == k))])
     return codes[column], states
 
 

@@ -56,7 +56,7 @@ def graph_of(rows: list[Row], has_header: bool | None) -> MixedGraph:
             hint = "a node without links is a row with an empty second cell, as in `a,`"
             raise Error("this row has only one cell", hint).at(row)
     if has_header is None:
-        has_header = bool(_ends_named(rows[0].cells)) or _opens_with_header(rows)
+        has_header = _opens_with_known_header(rows) or _opens_with_header(rows)
     body = rows[has_header:]
     header = _header(rows[0], body) if has_header else [""] * len(rows[0].cells)
     for row in body:
@@ -134,6 +134,17 @@ def _symbol(cell: str, row: Row) -> str:
         raise Error(f"`{cell}` is a link of a PAG, which cmlang does not model").at(row)
     message = f"`{cell}` is not a kind of link" if cell else "this row has no kind of link"
     raise Error(message, f"the kinds are {', '.join(LINK_NAMES.values())}").at(row)
+
+
+def _opens_with_known_header(rows: list[Row]) -> bool:
+    top, *body = rows
+    if (ends := _ends_named(top.cells)) is None:
+        return False
+    names = {cell for row in body if row.cells != top.cells for cell in row.cells}
+    if all(top.cells[end] in names for end in ends):
+        message = "the first row looks like a header, but its names are nodes too"
+        raise Error(message, "add `header: true` or `header: false`").at(top)
+    return True
 
 
 def _opens_with_header(rows: list[Row]) -> bool:

@@ -1,11 +1,12 @@
 """XDSL, the format of GeNIe and SMILE."""
 
+import re
 from itertools import count
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from cmlang.errors import Error
+from cmlang.errors import Error, note
 from cmlang.formats.network_draft import (
     Family,
     NetworkDraft,
@@ -17,13 +18,14 @@ from cmlang.formats.network_text import Rule, number_lines, pixels, writable
 from cmlang.formats.xml_document import DECLARATION, Document
 from cmlang.models.base import NumericModel
 from cmlang.models.cells import Array, unknown_state
-from cmlang.models.names import checked_name, counted
+from cmlang.models.names import checked_name, counted, spell
 from cmlang.models.network import Network
 from cmlang.source import Placed
 
 _CONTENT = {"cpt": "probabilities", "deterministic": "resultingstates"}
 _KINDS = {"mau": "utility", "noisymax": "noisy-MAX", "noisyadder": "noisy-adder"}
 _HALF_WIDTH, _HALF_HEIGHT = 40, 20
+_LAST_AGRUM_KNOWN = (3, 3, 1)
 
 
 def read_bytes(content: bytes, name: str) -> Network:
@@ -40,8 +42,12 @@ def _read(document: Document, draft: NetworkDraft) -> None:
         raise document.error(
             temporal, "the network has a temporal part, which cmlang does not read"
         )
-    for name, node in zip(names, nodes, strict=True):
-        parents = [v for part in node.findall("parents") for v in document.text(part).split()]
+    families = [
+        [v for p in node.findall("parents") for v in document.text(p).split()] for node in nodes
+    ]
+    if any(parents[1:] for parents in families) and _reverses_parents(document):
+        families = [parents[::-1] for parents in families]
+    for name, node, parents in zip(names, nodes, families, strict=True):
         family = draft.family([name, *parents], document.place(node))
         content = document.only(node, node.findall(_CONTENT[node.tag]), _CONTENT[node.tag])
         text, place = document.text(content), document.place(content)
@@ -53,6 +59,18 @@ def _read(document: Document, draft: NetworkDraft) -> None:
         box = node.findtext("position")
         if box and (name := node.get("id", "")) in draft.states and (at := coordinates(box, 4)):
             draft.position(name, (at[0] + at[2]) / 2, (at[1] + at[3]) / 2)
+
+
+def _reverses_parents(document: Document) -> bool:
+    """aGrUM varies the first parent fastest, against the format. It signs its files."""
+    genie = document.root.find("extensions/genie")
+    if genie is None or not (app := genie.get("app", "")).lower().startswith("agrum"):
+        return False
+    if tuple(map(int, re.findall(r"[0-9]{1,9}", app)[:3])) > _LAST_AGRUM_KNOWN:
+        message = f"the order of parents in XDSL from {spell(app)} is not known"
+        raise document.error(genie, message, "earlier versions reverse it; save the network as BIF")
+    note(f"{spell(app)} wrote this file, so its tables are read with the first parent fastest")
+    return True
 
 
 def _declare(document: Document, draft: NetworkDraft, node: Element) -> str:

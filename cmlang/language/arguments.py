@@ -1,6 +1,6 @@
 """From what is written in a call to the arguments of a command's function."""
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from os.path import expanduser
 from typing import TYPE_CHECKING
 
@@ -145,6 +145,8 @@ class _Reader:
                     return node.text if isinstance(node, Name) else self._text(node)
                 case Role.FILE:
                     return self.evaluator.source.folder / self._file(node)
+                case Role.MODEL if isinstance(node, Name) and type(self._value(node)) is str:
+                    raise Error(f"no model is named `{spell(node.text)}`", self.usage)
                 case Role.MODEL:
                     return as_model(self._value(node))
             return self._value(node)
@@ -167,7 +169,7 @@ class _Reader:
         if not isinstance(node, Name):
             return self._value(node)
         bound = None if node.quoted else self.evaluator.scope.bindings.get(node.text)
-        if isinstance(bound, Triple | tuple) and node.text not in self.known:
+        if isinstance(bound, Triple | tuple | Mapping) and node.text not in self.known:
             return bound
         return self.evaluator.variable_or_set(node, self.known)
 
@@ -189,9 +191,12 @@ class _Reader:
         evidence: dict[str, str | None] = {}
         for node in nodes:
             named = node.variable if isinstance(node, State) else node
-            names = _names(self._variable_value(named), named)
-            for name in names:
-                state = variable(node.state) if isinstance(node, State) else None
+            value = self._variable_value(named)
+            stated = (
+                value if isinstance(value, Mapping) and kind_of(value) == "a configuration" else {}
+            )
+            for name in stated or _names(value, named):
+                state = variable(node.state) if isinstance(node, State) else stated.get(name)
                 if evidence.setdefault(name, state) != state:
                     raise Error(f"`{spell(name)}` comes twice, with different states").at(node)
         return evidence
@@ -219,6 +224,9 @@ class _Reader:
         path = unquote(typed) if node.quoted else typed
         if not path:
             raise Error("the file name is empty")
+        if not path.isprintable() and "\\" in typed:
+            hint = "a backslash starts an escape: write it twice, or use /"
+            raise Error("this file name has a control character", hint)
         return expanduser(path)
 
 

@@ -75,7 +75,7 @@ class Evaluator:
             case syntax.Negation():
                 return self.verdict(node.test) != bool(node.times % 2)
             case syntax.State():
-                raise Error("this command takes no states", "`==` compares two values")
+                raise Error("this command takes no states", "name the variable alone, or use `==`")
             case syntax.TableBlock():
                 from cmlang.language.tables import table_of
 

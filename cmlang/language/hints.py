@@ -10,7 +10,7 @@ _FOR_TEXT = {
     '"': 'end the text with another " on the same line',
     "=": "`==` compares, and `NAME = value` is a statement of its own",
     "[": "marks and attributes go in a block: dag { x [exposure] }",
-    "%": "a comment starts with #",
+    "%": "a comment starts with #, and 50% is written 0.5",
     "/": 'a comment starts with #, and a file\'s path goes in double quotes: "data/g.dag"',
     ">": "an arrow is written ->, composition |>, and of the inequalities there is only <=",
     ",": "put several variables in braces, as in `a -> {b, c}`, and a command in brackets",
@@ -28,6 +28,8 @@ def syntax_hint(mistake: Mistake) -> str | None:
         return f"a name with a hyphen goes in quotes: {quoted(f'{word[1]}-{rest[0]}')}"
     if found == "-":
         return "an arrow is written ->, an edge --, and a difference of sets `minus A B`"
+    if "NAME" in mistake.expected and re.match(r"[-.\d]\S*\d$", found):
+        return f"as a name or a state it goes in quotes: {quoted(found)}"
     if word and word[1] in RESERVED and found not in ("", "\n"):
         return f"`{word[1]}` is a reserved word: as a name it is written {quoted(word[1])}"
     if word and re.match(r"\w", found):

@@ -127,6 +127,7 @@ class _Builder(GraphBuilder):
             value: Any = next(items, None)
             if value is None or isinstance(value, Token | _Label):
                 hint = 'a variable of that name is written "in"' if "in" in (word, value) else None
+                hint = "a state is written `A = yes`" if isinstance(value, _Label) else hint
                 raise Error(f"`{word}` needs a value after it", hint).at(_span([item]))
             open_list = given if word == "|" else None
             if isinstance(item, _Label):
@@ -191,7 +192,9 @@ class _Builder(GraphBuilder):
         return syntax.Row(items, *_span(parts))
 
     def network_block(self, parts: list[Any]) -> syntax.NetworkBlock:
-        return syntax.NetworkBlock(parts[1] and _bindable(parts[1]), parts[3:-1], *_span(parts))
+        tables = [part for part in parts[3:-1] if isinstance(part, syntax.TableBlock)]
+        items = [part for part in parts[3:-1] if not isinstance(part, syntax.TableBlock)]
+        return syntax.NetworkBlock(parts[1] and _bindable(parts[1]), tables, items, *_span(parts))
 
     def script_block(self, parts: list[Any]) -> syntax.ScriptBlock:
         return syntax.ScriptBlock(parts[1] and _bindable(parts[1]), parts[3:-1], *_span(parts))

@@ -87,6 +87,7 @@ class TableBlock(NamedTuple):
 class NetworkBlock(NamedTuple):
     name: Name | None
     tables: list[TableBlock]
+    items: list[Chain | Setting]  # As in a graph block, for marks and attributes.
     start: int
     end: int
 

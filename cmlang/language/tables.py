@@ -2,17 +2,21 @@
 
 from collections import ChainMap
 from collections.abc import Sequence
+from itertools import accumulate
 from math import prod
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
 
 from cmlang.errors import Error
+from cmlang.formats.graph_text import Draft
 from cmlang.language import literals, syntax
 from cmlang.language.syntax import Name, NetworkBlock, Number, Row, TableBlock
 from cmlang.models.base import NumericModel, kind_of
 from cmlang.models.cells import DEFAULT_STATES, Array, States, check_shape, unknown_state
 from cmlang.models.composition import Composition
+from cmlang.models.graphs import Dag, show_link
 from cmlang.models.names import counted, quoted, spell
 from cmlang.models.network import Network
 from cmlang.models.table import Table
@@ -43,7 +47,7 @@ def network_of(node: NetworkBlock, states: States) -> Network:
     known = ChainMap(own, states)  # type: ignore[arg-type]
     tables = [_table(block, rows, known) for block, rows in zip(node.tables, lines, strict=True)]
     try:
-        return Network(tables)
+        return Network(tables, _annotations(node))
     except Error as error:
         for table, block in zip(tables, node.tables, strict=True):
             for parent in block.given:
@@ -52,6 +56,23 @@ def network_of(node: NetworkBlock, states: States) -> Network:
             if table is error.culprit:
                 error.at(block.variables[0])
         raise
+
+
+def _annotations(node: NetworkBlock) -> Dag:
+    """The marks and attributes in a network. They may speak only of what its tables have."""
+    draft = Draft(node.items)
+    owners = {block.variables[0].text for block in node.tables}
+    arrows = {(p.text, "->", b.variables[0].text) for b in node.tables for p in b.given}
+    for name in draft.nodes:
+        if name not in owners:
+            raise Error(
+                f"`{spell(name)}` has no table", "a table is written `table A | B { … }`"
+            ).at(next(word for word in syntax.names_in(node.items) if word.text == name))
+    for link, place in draft.links.items():
+        if link not in arrows:
+            hint = "the arrows of a network are those of its tables: table B | A"
+            raise Error(f"no table gives {show_link(link)}", hint).at(place or node)
+    return draft.build(Dag)
 
 
 def composition_of(operands: Sequence[object], node: syntax.Sequence) -> Composition:
@@ -91,9 +112,21 @@ def _table(node: TableBlock, lines: list[_Line], declared: States) -> Table:
     try:
         if any(line.labels for line in lines):
             return Table(variables, _placed(lines, states), states, given)
-        return Table(variables, [n for line in lines for n in line.numbers], states, given)
+        table = Table(variables, [n for line in lines for n in line.numbers], states, given)
     except Error as error:
         raise error.at(node) from None
+    _check_row_lengths(lines, table)
+    return table
+
+
+def _check_row_lengths(lines: list[_Line], table: Table) -> None:
+    """Rows without labels must follow the table's own, or it may have been typed transposed."""
+    fitting = set(accumulate(reversed(table.values.shape), mul, initial=1))
+    for line in lines:
+        if len(line.numbers) not in fitting or len(line.numbers) != len(lines[0].numbers):
+            last, width = spell(table.axes[-1]), table.values.shape[-1]
+            hint = f"the last variable, {last}, varies fastest: give each row {width} numbers"
+            raise Error(f"this row has {counted(len(line.numbers), 'number')}", hint).at(line.row)
 
 
 def _introduced(lines: list[_Line], axis: int) -> tuple[str, ...]:

@@ -199,16 +199,24 @@ class MixedGraph(Model):
         return self.scope, self.arrows, self.edges, self.bidirected, tuple(self.marks.items())
 
     def __str__(self) -> str:
+        items = self.source_items()
+        return (
+            enclosed(f"{self.keyword} {{ ", items, ";", " }") if items else f"{self.keyword} {{}}"
+        )
+
+    def source_items(self, annotated_only: bool = False) -> list[str]:
+        """The items of its block, or just those that bear marks or attributes."""
         linked = {node for tail, _, head in self.links for node in (tail, head)}
         items = self._settings(())
         for node in self.variables:
             marks = [mark for mark, marked in self.marks.items() if node in marked]
-            if (extras := _bracketed(marks + self._settings((node,)))) or node not in linked:
+            extras = _bracketed(marks + self._settings((node,)))
+            if extras or not (annotated_only or node in linked):
                 items.append(spell(node) + extras)
-        items += [show_link(link) + _bracketed(self._settings(link)) for link in self.links]
-        return (
-            enclosed(f"{self.keyword} {{ ", items, ";", " }") if items else f"{self.keyword} {{}}"
-        )
+        for link in self.links:
+            if (extras := _bracketed(self._settings(link))) or not annotated_only:
+                items.append(show_link(link) + extras)
+        return items
 
     def _settings(self, owner: tuple[str, ...]) -> list[str]:
         values = self.attributes.get(owner)

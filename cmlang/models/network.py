@@ -14,7 +14,7 @@ class Network(NumericModel):
     """One table for each variable, given its parents.
 
     `tables` is in a topological order, and each lists a parent's states as the parent's own table
-    does. `structure` has the marks and attributes of `like`, which do not count in `==`.
+    does. `structure` has the marks and attributes of `like`. Marks count in `==`.
     """
 
     kind = "a network"
@@ -32,12 +32,13 @@ class Network(NumericModel):
         return self._dag
 
     def _identity(self) -> Hashable:
-        return tuple(self.tables.values())
+        return tuple(self.tables.values()), tuple(self._dag.marks.items())
 
     def source(self, exact: bool = True) -> str:
         """A `network` block, with numbers in full precision or else to 6 digits."""
         check_report_size(sum(t.values.size for t in self.tables.values()), "the network, as text,")
-        body = "".join(f"\n{table.source(exact)}" for table in self.tables.values())
+        tables = [table.source(exact) for table in self.tables.values()]
+        body = "".join(f"\n{item}" for item in self._dag.source_items(annotated_only=True) + tables)
         return "network {" + body.replace("\n", "\n  ") + "\n}"
 
     def __str__(self) -> str:

@@ -132,7 +132,7 @@ def test_any_text_stays_text_and_reads_back(text):
     for names in ([text], [text, "z"]):
         rows = cmlang.sample(Table(names, [1], dict.fromkeys(names, (text,))), 3)
         written = data_csv.write(rows)
-        assert data_csv.read(Source(written), rows.variables, {}) == rows
+        assert data_csv.read(Source(written), rows.variables, {}) == (rows, None)
         starts = {cell.strip('"')[:2] for line in written.split("\n") for cell in line.split(",")}
         assert not any(start.startswith(tuple("=+-@")) for start in starts - {"-1"})
 
@@ -141,3 +141,33 @@ def test_any_text_stays_text_and_reads_back(text):
 def test_text_that_would_not_read_back_is_refused(text):
     with pytest.raises(Error, match="CSV cannot hold"):
         data_csv.write(cmlang.sample(Table(text, [1, 0]), 1))
+
+
+def fitted_a(tmp_path, text, **options):
+    (tmp_path / "d.csv").write_text(text)
+    model = cmlang.fit(cmlang.Dag([("A", "B")]), tmp_path / "d.csv", **options)
+    return model.tables["A"].values.tolist()
+
+
+def test_a_table_of_frequencies_is_never_taken_for_cases(tmp_path, capsys):
+    text = "A,B,Freq\nyes,no,90\nno,yes,5\nyes,yes,3\nno,no,2\n"
+    assert fitted_a(tmp_path, text, counts="Freq") == pytest.approx([0.07, 0.93])
+    assert fitted_a(tmp_path, text + "no,NA,100", counts="Freq") == pytest.approx([0.535, 0.465])
+    with pytest.raises(cmlang.Error, match="counts: Freq"):
+        fitted_a(tmp_path, text)
+    with pytest.raises(cmlang.Error, match="a count is a number"):
+        fitted_a(tmp_path, text + "no,no,-1", counts="Freq")
+    assert fitted_a(tmp_path, text + "no,no,7") == pytest.approx([0.6, 0.4])
+    assert "`Freq` is not used" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"A","B"\n"1","no","x"\n"2","yes","y"\n"3","yes","x"\n"4","yes","y"\n',
+        "A,B\nNA,z\nno,x\nyes,y\nyes,x\nyes,y\n",
+        "A,B\nno,x\nyes,y\n<NA>,x\nyes,x\nyes,y\n",
+    ],
+)
+def test_row_names_and_missing_cells_as_r_and_pandas_write_them(tmp_path, text):
+    assert fitted_a(tmp_path, text) == [0.25, 0.75]

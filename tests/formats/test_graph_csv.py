@@ -142,3 +142,10 @@ def test_tabs_are_told_by_the_opening():
 def test_writing():
     assert cmlang.export(graph('dag { a -> "b,c"; d }'), "csv") == 'from,to\na,"b,c"\nd,\n'
     assert cmlang.export(graph("dag { a <-> b }"), "csv") == "from,to,link\na,b,bidirected\n"
+
+
+def test_a_known_header_whose_words_are_nodes_is_in_doubt(tmp_path):
+    (file := tmp_path / "e.csv").write_text("Cause,Effect\nCause,M\nM,Effect\n")
+    with pytest.raises(cmlang.Error, match="header: false"):
+        cmlang.load(file)
+    assert len(cmlang.load(file, header=False).arrows) == 3

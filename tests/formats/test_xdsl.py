@@ -1,5 +1,6 @@
 import pytest
 
+import cmlang
 from cmlang import Error
 from cmlang.formats import xdsl
 
@@ -52,3 +53,31 @@ def test_errors(old, new, line, cause):
         read(WHOLE.replace(old, new))
     assert str(caught.value).startswith(f"m.xdsl:{line}:")
     assert cause in caught.value.message
+
+
+def test_a_file_signed_by_agrum_has_its_parents_reversed(tmp_path, capsys):
+    (network,) = cmlang.Session().run("states b: x, y, z; random ({a, b} -> c)")
+    table = network.tables["c"]
+    text = cmlang.export(network, "xdsl").replace(
+        " ".join(table.given), " ".join(table.given[::-1])
+    )
+
+    def signed_by(app):
+        signature = f'<extensions><genie app="{app}"/></extensions></smile>'
+        (tmp_path / "n.xdsl").write_text(text.replace("</smile>", signature))
+        return cmlang.load(tmp_path / "n.xdsl")
+
+    assert signed_by("aGrUM 3.3.1") == network != signed_by("GeNIe 4.1")
+    assert "first parent fastest" in capsys.readouterr().err
+    with pytest.raises(cmlang.Error, match="is not known"):
+        signed_by("aGrUM 3.10.0")
+
+
+@pytest.mark.peers
+def test_xdsl_that_pyagrum_wrote_reads_as_the_network_that_it_held(tmp_path):
+    pyagrum = pytest.importorskip("pyagrum")
+    (network,) = cmlang.Session().run("states b: x, y, z; random ({a, b, c} -> d -> e <- b)")
+    cmlang.save(network, tmp_path / "n.bif")
+    pyagrum.saveBN(pyagrum.loadBN(str(tmp_path / "n.bif")), str(tmp_path / "n.xdsl"))
+    for name, table in cmlang.load(tmp_path / "n.xdsl").tables.items():
+        assert network.tables[name].along(table.axes) == pytest.approx(table.values, abs=1e-5)

@@ -141,6 +141,7 @@ def test_history_is_kept_and_suggested(start):
     first.send("quit\r")
     assert first.status() == 0
     second = start()
+    second.enter("1", "cm> ")  # The history loads in the background, so wait for one prompt.
     second.send("size {")
     second.shows("cm> size {one, two}")
     assert second.enter(RIGHT, "cm> ") == ["2"]

@@ -197,3 +197,28 @@ def test_long_work_shows_a_bar_that_an_interrupt_clears(monkeypatch, capsys):
             interrupted()
         shown = capsys.readouterr().err
         assert ("counting:   0%" in shown and shown.endswith(" \r")) if on_a_terminal else not shown
+
+
+def test_a_network_keeps_its_marks_and_positions_in_its_source(tmp_path):
+    graph = (
+        'dag { bb="0,0,1,1"; u [latent, pos="1,2"]; u -> {x, "table"}; x -> "table" [pos="3,4"] }'
+    )
+    (network,) = cmlang.Session().run(f"random {graph}")
+    cmlang.save(network, tmp_path / "n.cm")
+    again = cmlang.load(tmp_path / "n.cm")
+    assert again == network != cmlang.Network(network.tables.values())
+    assert again.structure.attributes == network.structure.attributes
+    assert not cmlang.adjustments(again, "x", "table")
+
+
+def test_a_configuration_serves_as_evidence():
+    text = (
+        "M = table a { 0.2 0.8 } |> table b | a { 0.9 0.1; 0.3 0.7 }; e = mpe; prob e; prob (mpe)"
+    )
+    assert cmlang.Session().run(text) == pytest.approx([0.56, 0.56])
+
+
+def test_a_probability_too_small_for_a_float_is_told_from_0(capsys):
+    network = cmlang.Network(cmlang.Table(f"v{k}", [1e-10, 1 - 1e-10]) for k in range(40))
+    assert cmlang.prob(network, dict.fromkeys(network.variables, "0")) == 0
+    assert "about 1e-400" in capsys.readouterr().err

@@ -199,3 +199,13 @@ def test_the_manuals_persegrams_and_bars_are_what_its_script_draws(cli, tmp_path
     assert {p.name for p in tmp_path.glob("*.svg")} == {p.name for p in folder.glob("*.svg")}
     for name in "persegram.svg", "trail.svg", "steps.svg", "bars.svg":
         assert (tmp_path / name).read_bytes() == (folder / name).read_bytes()
+
+
+def test_a_script_that_converts_its_model_is_drawn(tmp_path):
+    pytest.importorskip("pygraphviz")
+    text = "why apply script { swap 2; todag; reverse a -> b; tostructure } (<a, b>, <c>)"
+    (reason,) = cmlang.Session().run(text)
+    cmlang.draw(reason, tmp_path / "steps.svg")
+    assert "tostructure" in (tmp_path / "steps.svg").read_text() and "todag" in cmlang.export(
+        reason, "tikz"
+    )

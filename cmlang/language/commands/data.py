@@ -10,8 +10,9 @@ from cmlang.formats import data_csv
 from cmlang.language.commands.checks import file_path, whole_number
 from cmlang.language.commands.numeric_checks import network_in, shape_for_tables
 from cmlang.language.commands.probabilities import EXAMPLE
-from cmlang.language.registry import AnyModel, DeclaredStates, File, command
+from cmlang.language.registry import AnyModel, DeclaredStates, File, Word, command
 from cmlang.models.base import NumericModel, kind_of
+from cmlang.models.names import checked_name, spell
 from cmlang.models.notation import show
 from cmlang.models.rows import Rows
 from cmlang.models.table import checked_states
@@ -39,12 +40,18 @@ def sample(model: AnyModel, n: int, *, seed: int = 0) -> Rows:
 
 @command(f'{EXAMPLE}; save "d.csv" (sample 100); fit "d.csv" (a -> b) pseudocount: 1')
 def fit(
-    model: AnyModel, file: File, states: DeclaredStates | None = None, *, pseudocount: float = 0
+    model: AnyModel,
+    file: File,
+    states: DeclaredStates | None = None,
+    *,
+    pseudocount: float = 0,
+    counts: Word | None = None,
 ) -> NumericModel:
     """The model with tables counted from a CSV file, whose header names the variables.
 
-    `pseudocount` is added to each cell. The states are the model's own, or else the declared
-    ones, or else those in the file. Notes tell of missing cells and unseen configurations.
+    `pseudocount` is added to each cell, and `counts` names a column that says how many cases each
+    row stands for. The states are the model's own, or else the declared ones, or else those in the
+    file. Notes tell of missing cells and unseen configurations.
     """
     shape = shape_for_tables(model)
     is_number = isinstance(pseudocount, Real) and not isinstance(pseudocount, bool)
@@ -56,5 +63,7 @@ def fit(
         )
     declared = model.states if isinstance(model, NumericModel) else states or {}
     known = checked_states([name for name in shape.variables if name in declared], declared)
-    rows = data_csv.read(read_source(file_path(file)), shape.variables, known)
-    return fitted(shape, rows, float(pseudocount))
+    if counts is not None and (counts := checked_name(counts)) in shape.scope:
+        raise Error(f"`{spell(counts)}` is a variable of the model, so it cannot hold the counts")
+    rows, weights = data_csv.read(read_source(file_path(file)), shape.variables, known, counts)
+    return fitted(shape, rows, float(pseudocount), weights)

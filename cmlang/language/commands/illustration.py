@@ -60,7 +60,8 @@ def _changes(old: MixedGraph | Structure, new: MixedGraph | Structure) -> frozen
     """The links that are new, or the columns between the two ends that stay as they were."""
     if isinstance(old, MixedGraph) and isinstance(new, MixedGraph):
         return frozenset(new.links) - frozenset(old.links)
-    assert isinstance(old, Structure) and isinstance(new, Structure)
+    if isinstance(old, MixedGraph) or isinstance(new, MixedGraph):  # The step is a conversion.
+        return frozenset()
     most = min(len(old), len(new))
     head = next((k for k in range(most) if old.columns[k] != new.columns[k]), most)
     tail = next((k for k in range(most) if old.columns[~k] != new.columns[~k]), most)

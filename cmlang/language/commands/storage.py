@@ -6,6 +6,7 @@ from cmlang.formats.catalog import Format
 from cmlang.language.commands.checks import as_model, file_path, flag
 from cmlang.language.registry import File, Word, command
 from cmlang.models.base import Model, Text, kind_of
+from cmlang.models.report import Reason
 
 # These lie in layers that `cmlang.formats` may not import.
 catalog.FORMATS.update(
@@ -46,5 +47,9 @@ def save(model: object, file: File, *, format: Word | None = None) -> None:
 def export(model: object, format: Word) -> Text:
     """A model as text in a format, such as `bif`, `dagitty`, `dot`, `mermaid` or `tikz`."""
     name = catalog.known(format)
+    if name == "tikz" and isinstance(model, Reason):
+        from cmlang.language.commands.illustration import illustrated
+
+        model = illustrated(model)
     is_column = kind_of(model) == "a set" and catalog.FORMATS[name].holds != "anything"
     return Text(catalog.text_in(name, as_model(model) if is_column else model))
