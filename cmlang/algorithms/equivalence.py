@@ -20,12 +20,16 @@ __all__ = ["Shape", "as_directed", "difference", "equivalent", "lost_independenc
 
 def equivalent(one: Shape, other: Shape) -> bool:
     """Between graphs with `<->` it is not decided, and the answer is `False`."""
-    if one.scope != other.scope or any(isinstance(m, Dag) and m.spouses for m in (one, other)):
+    if one.scope != other.scope or _has_hidden_causes(one) or _has_hidden_causes(other):
         return False
     if isinstance(one, Graph) and isinstance(other, Graph):
         return one.neighbours == other.neighbours
     p, q = as_directed(one), as_directed(other)
     return p is not None and q is not None and not _quotient(p, q)
+
+
+def _has_hidden_causes(model: Shape) -> bool:
+    return isinstance(model, Dag) and bool(model.spouses)
 
 
 def as_directed(model: Shape) -> Directed | None:

@@ -1,6 +1,5 @@
 """The formal ratio, a complete invariant of equivalence, and the imsets that restate it."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
@@ -13,8 +12,11 @@ Powers = dict[Column, int]  # A ratio: positive in the numerator, negative in th
 
 
 def cancel(numerator: Iterable[Column], denominator: Iterable[Column]) -> Powers:
-    above, below = Counter(numerator), Counter(denominator)
-    return {k: above[k] - below[k] for k, _ in above.items() ^ below.items() if k}
+    powers: Powers = {}
+    for columns, step in ((numerator, 1), (denominator, -1)):
+        for column in columns:
+            powers[column] = powers.get(column, 0) + step
+    return {column: power for column, power in powers.items() if power and column}
 
 
 def terms(model: Directed) -> tuple[list[Column], list[Column]]:
