@@ -1,9 +1,11 @@
 """The cells of a CSV file, whichever separator it was saved with."""
 
 import csv
+import gc
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -22,6 +24,18 @@ class Row(NamedTuple):
     cells: list[str]
     start: int
     end: int
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Rows are many and hold no cycle, yet would set off sweeps of all that the process holds."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def rows_of(source: Source) -> list[Row]:
@@ -47,6 +61,7 @@ def _separator(text: str) -> str:
 
 def _rows(text: str, separator: str, start: int) -> Iterator[Row]:
     end = start
+    stripped = cache(str.strip)  # Equal cells become one object.
 
     def lines() -> Iterator[str]:
         nonlocal end
@@ -56,7 +71,7 @@ def _rows(text: str, separator: str, start: int) -> Iterator[Row]:
 
     try:
         for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True):
-            if any(cells := list(map(str.strip, cells))):
+            if any(cells := list(map(stripped, cells))):
                 yield Row(cells, start, end - 1 if text[end - 1] == "\n" else end)
             start = end
     except (csv.Error, ValueError) as error:

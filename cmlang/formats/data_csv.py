@@ -14,7 +14,7 @@ import numpy as np
 
 from cmlang import limits
 from cmlang.errors import Error, did_you_mean, note
-from cmlang.formats.csv_cells import Row, rows_of
+from cmlang.formats.csv_cells import Row, collector_paused, rows_of
 from cmlang.models.cells import DEFAULT_STATES, Array, States, spell_state, unknown_state
 from cmlang.models.names import checked_name, counted, natural, quoted, spell
 from cmlang.models.rows import MISSING, Codes, Rows, code_type
@@ -45,6 +45,7 @@ def write(rows: Rows) -> str:
     return "\n".join(lines)
 
 
+@collector_paused()
 def read(
     source: Source, variables: Sequence[str], states: States, counts: str | None = None
 ) -> tuple[Rows, Array | None]:

@@ -7,7 +7,7 @@ from itertools import dropwhile
 
 from cmlang.errors import Error, note
 from cmlang.formats import adjacency_matrix, edge_list
-from cmlang.formats.csv_cells import Row, rows_of
+from cmlang.formats.csv_cells import Row, collector_paused, rows_of
 from cmlang.formats.graph_files import Capacity, implied_kind
 from cmlang.models.graphs import Graph, MixedGraph
 from cmlang.source import Source
@@ -20,6 +20,7 @@ _CAPACITY = Capacity(
 )
 
 
+@collector_paused()
 def read(source: Source, transpose: bool = False, header: bool | None = None) -> MixedGraph:
     try:
         whole = rows_of(source)
