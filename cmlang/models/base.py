@@ -10,6 +10,7 @@ from cmlang.models.names import counted, natural
 if TYPE_CHECKING:
     from cmlang.models.graphs import Dag
     from cmlang.models.structure import Structure
+    from cmlang.models.table import Table
 
 LINE_WIDTH = 100
 
@@ -83,8 +84,8 @@ class NumericModel(Model):
         """The model without its numbers."""
 
     @abstractmethod
-    def source(self, exact: bool = True) -> str:
-        """Its source, with numbers in full precision if `exact`."""
+    def source(self, table_source: "Callable[[Table], str]") -> str:
+        """Its source, with each table as `table_source` writes it."""
 
 
 class Text(str):

@@ -1,6 +1,6 @@
 """A compositional model."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 
 from cmlang.errors import Error
@@ -51,13 +51,12 @@ class Composition(NumericModel):
 
     __hash__ = NumericModel.__hash__
 
-    def source(self, exact: bool = True) -> str:
-        """The tables joined by `|>`, with numbers in full precision or else to 6 digits."""
+    def source(self, table_source: Callable[[Table], str]) -> str:
         check_report_size(sum(table.values.size for table in self.tables), "the model, as text,")
-        return " |> ".join(table.source(exact) for table in self.tables)
+        return " |> ".join(map(table_source, self.tables))
 
     def __str__(self) -> str:
-        return self.source(exact=False)
+        return self.source(str)
 
     def as_item(self) -> str:
         return f"({self})"

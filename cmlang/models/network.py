@@ -1,6 +1,6 @@
 """A Bayesian network."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 
 from cmlang.errors import Error, did_you_mean
 from cmlang.models.base import NumericModel
@@ -34,15 +34,14 @@ class Network(NumericModel):
     def _identity(self) -> Hashable:
         return tuple(self.tables.values()), tuple(self._dag.marks.items())
 
-    def source(self, exact: bool = True) -> str:
-        """A `network` block, with numbers in full precision or else to 6 digits."""
+    def source(self, table_source: Callable[[Table], str]) -> str:
         check_report_size(sum(t.values.size for t in self.tables.values()), "the network, as text,")
-        tables = [table.source(exact) for table in self.tables.values()]
+        tables = list(map(table_source, self.tables.values()))
         body = "".join(f"\n{item}" for item in self._dag.source_items(annotated_only=True) + tables)
         return "network {" + body.replace("\n", "\n  ") + "\n}"
 
     def __str__(self) -> str:
-        return self.source(exact=False)
+        return self.source(str)
 
     def summary(self) -> str:
         return f"{super().summary()} and {counted(len(self._dag.arrows), 'arrow')}"

@@ -1,7 +1,7 @@
 """A distribution over a few variables, or one for each state of some others."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import product
 from math import prod
@@ -125,17 +125,19 @@ class Table(NumericModel):
         values = self.matched(states).along(list(states)) + 0.0  # Adding 0.0 turns -0.0 into 0.0.
         return frozenset(self.given), tuple(states.items()), values.tobytes()
 
-    def source(self, exact: bool = True) -> str:
-        """Every cell with its labels, in full precision or else to 6 digits."""
+    def source(self, table_source: Callable[["Table"], str]) -> str:
         check_report_size(self.values.size, "the table, as text,")
-        rows = [f" | {label}" for label in self._labels(self.given)] if self.given else [""]
-        cells = product(rows, self._labels(self.variables))
-        numbers = map(_in_full if exact else show, self.values.ravel().tolist())
+        return table_source(self)
+
+    def _labelled_cells(self) -> str:
+        rows = [f" | {label}" for label in self.labels(self.given)] if self.given else [""]
+        cells = product(rows, self.labels(self.variables))
+        numbers = map(show, self.values.ravel().tolist())
         lines = (f"  {cell}{row}: {n}\n" for (row, cell), n in zip(cells, numbers, strict=True))
         return f"table {self.header} {{\n{''.join(lines)}}}"
 
-    def _labels(self, names: Sequence[str]) -> list[str]:
-        """A lone 0 or 1 is quoted. Bare, it would be read as one of the two default states."""
+    def labels(self, names: Sequence[str]) -> list[str]:
+        """Each configuration of some variables, as source. Bare, a lone 0 would bring in 1 too."""
         spelled = (
             map(quoted if len(states) == 1 and states[0] in DEFAULT_STATES else spell_state, states)
             for states in map(self.states.__getitem__, names)
@@ -143,7 +145,7 @@ class Table(NumericModel):
         return list(map(", ".join, product(*spelled)))
 
     def __str__(self) -> str:
-        return self.source(exact=False)
+        return self.source(Table._labelled_cells)
 
     def to_json(self) -> object:
         return {
@@ -225,7 +227,3 @@ def _clash(name: str, one: Sequence[str], other: Sequence[str]) -> Error:
     sides = f"{show_states(one)} in one table, and {show_states(other)} in another"
     hint = f"declare them before both tables: `states {spell(name)}: …`"
     return Error(f"the states of `{spell(name)}` clash: {sides}", hint, culprit=name)
-
-
-def _in_full(number: float) -> str:
-    return repr(number + 0.0).removesuffix(".0")

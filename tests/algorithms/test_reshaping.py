@@ -30,7 +30,9 @@ SEEDS = range(80)
 
 def reads_back(model):
     """Its tables sum to 1 closely enough not to be rescaled."""
-    return cmlang.Session().run(f"M = {model.source()}\nM") == [model]
+    session = cmlang.Session()
+    session.run(cmlang.export(model, "cm"))
+    return session.scope.current.model == model
 
 
 def test_conversions_keep_the_joint():

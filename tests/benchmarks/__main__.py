@@ -7,6 +7,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+from cmlang.errors import note_handler
 from tests.benchmarks.harness import duration
 
 GROUPS = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*"))
@@ -15,6 +16,7 @@ GROUPS = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).pare
 def main(groups):
     if unknown := set(groups) - set(GROUPS):
         sys.exit(f"no group named {min(unknown)}; the groups are {', '.join(GROUPS)}")
+    note_handler.set(lambda message: None)  # Notes would break into the table.
     print("| Work | Input | cmlang | Peer | Peer's time | Ratio | Floor |")
     print("|---|---|--:|---|--:|--:|--:|")
     for group in groups or GROUPS:

@@ -71,6 +71,35 @@ def compare(work, path, ours, theirs, *arguments, rounds):
     return race(work, path.stem, us, peers, floor=2, operations=count, rounds=rounds, same=agree)
 
 
+def data_rows(folder, count=100_000):
+    (path := Path(folder, "alarm.bif")).write_text(bnlearn_text("alarm"), encoding="utf-8")
+    data, case = str(Path(folder, "cases.csv")), f"alarm, {count:,} rows"
+    cmlang.save(cmlang.sample(cmlang.load(path), count), data)
+
+    def row(work, ours, theirs, same):
+        us = Contender("cmlang", partial(cmlang.load, path), ours)
+        peer = Contender("pyAgrum", partial(pyagrum.loadBN, str(path)), theirs)
+        return race(work, case, us, [peer], rounds=3, same=same)
+
+    def their_sample(network):
+        (generator := pyagrum.BNDatabaseGenerator(network)).drawSamples(count)
+        return generator
+
+    def their_fit(network):
+        (learner := pyagrum.BNLearner(data, network)).useSmoothingPrior(1)
+        fitted = learner.learnParameters(network.dag())
+        return [pyagrum.getPosterior(fitted, target="BP").toarray()]
+
+    def our_fit(network):
+        return [cmlang.prob(cmlang.fit(network, data, pseudocount=1), "BP").values]
+
+    def as_many(ours, theirs):
+        return len(ours) == theirs.samplesNbRows()
+
+    yield row("`sample`", lambda network: cmlang.sample(network, count), their_sample, as_many)
+    yield row("`fit`", our_fit, their_fit, agree)
+
+
 def rows():
     with tempfile.TemporaryDirectory() as folder:
         for name in NETWORKS:
@@ -82,3 +111,4 @@ def rows():
             yield compare("One posterior", path, our_one, their_one, asked, rounds=rounds)
             everything = (asked[:5], network.variables)
             yield compare("All posteriors", path, our_all, their_all, *everything, rounds=rounds)
+        yield from data_rows(folder)

@@ -7,7 +7,6 @@ import pyagrum
 from pgmpy.readwrite import XDSLReader, XMLBIFReader
 
 import cmlang
-from cmlang.errors import note_handler
 from tests.benchmarks.harness import Contender, bnlearn_text, race
 
 NETWORKS = ["alarm", "hepar2", "pigs", "water", "link", "munin", "pathfinder", "barley", "diabetes"]
@@ -37,7 +36,6 @@ def reading(format_name, path):
 
 
 def rows():
-    note_handler.set(lambda message: None)  # Each XDSL file from pyAgrum gets one.
     with TemporaryDirectory() as folder:
         for format_name, extension in FORMATS.items():
             for name in NETWORKS:

@@ -31,7 +31,7 @@ def test_any_model_comes_back_from_a_cm_file(source):
     cmlang.save(model, "m.cm")
     assert cmlang.load("m.cm") == model
     session = cmlang.Session()
-    assert session.run('x -> y; run "m.cm"') == []
+    assert session.run('states A, B: x, y, z; x -> y; run "m.cm"') == []
     assert session.scope.current.model == model and list(session.scope.bindings) == ["main"]
 
 
@@ -144,6 +144,33 @@ def test_files_that_are_no_model(name, content, said):
 def test_the_size_limit_covers_what_is_unpacked(monkeypatch, name):
     monkeypatch.setattr(limits, "FILE_BYTES", 2**20)
     assert "limit of 1 MB" in refusal(name, gzip.compress(b" " * 2**21 + b"a -> b"))
+
+
+@pytest.mark.parametrize("name", ["m.cm", "m.bif.gz", "m.dot"])
+def test_no_model_is_saved_that_load_would_refuse(monkeypatch, folder, name):
+    monkeypatch.setattr(limits, "FILE_BYTES", 20)
+    assert "that `load` reads" in error_of(f'{NETWORK}; save "{name}"').message
+    assert not list(folder.iterdir())
+
+
+SAVED = {
+    "use (<a>, <a, b>)": "<a>, <a, b>",
+    'dag { a [latent, pos="1,2"]; a -> b; b <-> c }': "dag { a -> b <-> c; a [latent] }",
+    "graph { c; a -- b }": "graph { a -- b; c }",
+    "pdag { a -> b; b -- c }": "pdag { a -> b -- c }",
+    'states A: "<5", 7\nuse (table A { 0.25 0.75 })': 'table A { "<5": 1/4; 7: 3/4 }',
+    "states A, B: 0, 1\nnetwork {\n  table A { 0.3333333333333333 0.6666666666666666 }\n"
+    "  table B | A { 0: 0.1 0.9; 1: 0.14285714285714285 0.8571428571428571 }\n}": NETWORK,
+    "states A, B: 0, 1\nuse (table A { 1.0 0.0 } |> table A, B { 0.1 0.2; 0.3 0.4 })": (
+        "table A { 1 0 } |> table A, B { 0.1 0.2 0.3 0.4 }"
+    ),
+}
+
+
+@pytest.mark.parametrize(("text", "source"), SAVED.items())
+def test_files_as_version_0_1_saves_them_open_whole(text, source):
+    """These texts stay as they are, whatever a later version writes."""
+    assert loaded("m.cm", text) == graph(source)
 
 
 def test_graph_files_need_neither_numpy_nor_networkx():

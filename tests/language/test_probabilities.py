@@ -9,6 +9,7 @@ import pytest
 
 import cmlang
 from cmlang import Composition, Error, Network, Table
+from tests.formats.graph_support import loaded
 from tests.numeric_support import random_model, random_table
 from tests.support import AWKWARD_NAMES, error_of, value_of
 
@@ -116,7 +117,7 @@ def test_a_row_that_cannot_occur_is_uniform_with_a_note(capsys):
     assert "B = yes has probability 0" in capsys.readouterr().err
 
 
-def test_exact_source_reads_back_with_its_order_of_states():
+def test_a_saved_model_reads_back_with_its_order_of_states():
     models = [random_model(rng) for rng in map(Random, range(40))]
     names = [*AWKWARD_NAMES, "0", "1", "table", "states"]
     for rng in map(Random, range(40)):
@@ -125,7 +126,7 @@ def test_exact_source_reads_back_with_its_order_of_states():
         first, second = random_table(rng, [a], states), random_table(rng, [b], states, [a])
         models += [second, Network([second, first]), Composition([first, second])]
     for model in [*models, Table("a", [1, 5e-324])]:
-        again = value_of(f"M = {model.source()}\nM")
+        again = loaded("m.cm", cmlang.export(model, "cm"))
         assert (again, hash(again), again.states) == (model, hash(model), model.states)
 
 

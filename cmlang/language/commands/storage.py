@@ -1,5 +1,7 @@
 """Models from and to files."""
 
+from cmlang import limits
+from cmlang.errors import Error
 from cmlang.files import write_file
 from cmlang.formats import catalog
 from cmlang.formats.catalog import Format
@@ -40,7 +42,16 @@ def save(model: object, file: File, *, format: Word | None = None) -> None:
     format cannot hold is an error, and an error leaves an existing file as it was.
     """
     path = file_path(file)
-    write_file(path, export(model, format or catalog.format_to_save(path)).encode())
+    name = catalog.known(format or catalog.format_to_save(path))
+    content = export(model, name).encode()
+    if (
+        isinstance(model, Model)
+        and catalog.FORMATS[name].reads
+        and len(content) > limits.FILE_BYTES
+    ):
+        message = f"the file would pass the limit of {limits.FILE_BYTES >> 20} MB that `load` reads"
+        raise Error(message, "`export` prints the text, for another program")
+    write_file(path, content)
 
 
 @command("a -> b -> c; export dot")
