@@ -17,7 +17,7 @@ from cmlang.frontends.answers import Answer, Run
 from cmlang.frontends.blocks import Block
 from cmlang.frontends.console import ERROR, FAILED, Console
 from cmlang.frontends.edits import Edit, edited, unified_diff
-from cmlang.frontends.passages import is_answer
+from cmlang.frontends.passages import MARK, is_answer
 from cmlang.language.session import Session
 from cmlang.source import Source
 
@@ -71,6 +71,8 @@ def _update(path: Path, check: bool, console: Console) -> None:
     text = decode(content, str(path), "utf-8")
     lines = io.StringIO(text.removeprefix(_BOM), newline="").readlines()
     blocks = _blocks(path, [line.rstrip("\r\n") for line in lines])
+    if not blocks and any(map(is_answer, lines)):
+        note(f"{path} has `{MARK}` lines, but no block that is run, so they are not checked")
     run = Run(blocks, path, Session())
     for failure in run.failures:
         is_fatal = not run.is_complete and failure is run.failures[-1]

@@ -1,8 +1,8 @@
-"""The blocks of Markdown, with its Quarto and MyST forms."""
+"""The blocks of Markdown, with its Quarto, MyST and MkDocs forms."""
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 
 from markdown_it import MarkdownIt
 from markdown_it.ruler import RuleOptionsType
@@ -22,6 +22,7 @@ _QUOTED = re.compile(r'"[^"]*"')
 _SKIP = re.compile(r"[\s,{]\.?(?:skip|eval\s*=\s*(?i:false))(?=$|[\s,}])")
 _QUARTO_SKIP = re.compile(r"#\|\s*eval:\s*false\s*")
 _COLON_CODE = re.compile(rf"(:::+)\s*\{{(?:{'|'.join(CODE_DIRECTIVES)}|{LANGUAGE})\}}")
+_BOX = re.compile(r'(?:!!!|\?\?\?\+?) ?\w|===[+!]* +"')
 _DIRECTIVE = re.compile(r"\{([\w:-]+)\}")
 _MYST_OPTIONS = re.compile(r"---+[ \t]*\n(?:.*\n)*?---+[ \t]*\n|(?::[\w-]+:.*\n)*")
 _LITERAL = CODE_DIRECTIVES | {"markdown", "md", "parsed-literal", "raw", "verbatim", "python", "r"}
@@ -63,9 +64,7 @@ def _blocks_in(
 def _colon_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """MyST's `:::{code-block}`. Other colon fences hold Markdown, so they pass for paragraphs."""
 
-    def line(row: int) -> str:
-        return state.src[state.bMarks[row] + state.tShift[row] : state.eMarks[row]].rstrip()
-
+    line = partial(_line, state)
     opening = _COLON_CODE.match(line(start))
     if opening is None or state.is_code_block(start):
         return False
@@ -79,6 +78,24 @@ def _colon_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return True
 
 
+def _indented_box(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """MkDocs' `!!! note` or `=== "Tab"`, with Markdown indented under it, as a MyST `{note}`."""
+    if not _BOX.match(_line(state, start)) or state.is_code_block(start):
+        return False
+    if not silent:
+        indent = state.sCount[start] + 4
+        filled = (row for row in range(start + 1, end) if not state.isEmpty(row))
+        state.line = next((row for row in filled if state.sCount[row] < indent), end)
+        token = state.push("fence", "code", 0)
+        token.map, token.info = [start, state.line], "{note}"
+        token.content = state.getLines(start + 1, state.line, indent, True)
+    return True
+
+
+def _line(state: StateBlock, row: int) -> str:
+    return state.src[state.bMarks[row] + state.tShift[row] : state.eMarks[row]].rstrip()
+
+
 @cache
 def _parser() -> MarkdownIt:
     # What is inside a paragraph does not matter here.
@@ -86,4 +103,5 @@ def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", options).disable(["inline", "text_join"])
     ends: RuleOptionsType = {"alt": ["paragraph", "reference", "blockquote", "list"]}
     parser.block.ruler.before("fence", "colon_fence", _colon_fence, ends)
+    parser.block.ruler.before("fence", "indented_box", _indented_box, ends)
     return parser

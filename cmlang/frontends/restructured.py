@@ -13,14 +13,16 @@ _LITERAL = CODE_DIRECTIVES | {"parsed-literal", "raw", "math", "doctest", "testc
 
 
 def rst_blocks(lines: Sequence[str]) -> list[Block]:
-    blocks, row = [], 0
+    blocks, row, default = [], 0, ""
     while row < len(lines):
         text = _LEAD.sub("", lines[row], count=1)
         lead, text = lines[row].removesuffix(text), text.rstrip()
         directive = _DIRECTIVE.fullmatch(text)
         name, argument = (directive[1].lower(), directive[2] or "") if directive else ("", "")
-        is_ours = name == "cm" or (name in CODE_DIRECTIVES and re.fullmatch(LANGUAGE, argument))
-        if not (is_ours or name in _LITERAL or (not directive and _hides_body(lines, row, text))):
+        default = argument if name == "highlight" else default
+        is_code = name in CODE_DIRECTIVES or not (directive or _COMMENT.fullmatch(text))
+        is_ours = name == "cm" or (is_code and re.fullmatch(LANGUAGE, argument or default))
+        if not (name == "cm" or name in _LITERAL if directive else _hides_body(lines, row, text)):
             row += 1
             continue
         end = _end_of_body(lines, row, lead)

@@ -36,6 +36,9 @@ MARKDOWN = [
     "```{cm}\n#| eval: false\n$\n```\n",
     "<!-- cm: skip -->\n\n```cm\n$\n```\n```cm\n1\n#=> 1\n```\n",
     "````markdown\n```cm\n$\n```\n````\n\n    ```cm\n    $\n    ```\n<!--\n```cm\n$\n```\n-->\n",
+    '!!! note "One"\n    ```cm\n    1\n    #=> 1\n    ```\n\nText\n\n    ```cm\n    $\n    ```\n',
+    '- ???+ tip\n\n      === "Tab"\n\n          ```cm\n          1\n          #=> 1\n          ```',
+    "!!! note\n\n        ```cm\n        $\n        ```\n\n!!! tip\n```cm\n1\n#=> 1\n```\n",
     '```cm\nitem 1 ["```"]\n#=> "```"\n```\n',
 ]
 RST = [
@@ -49,6 +52,9 @@ RST = [
     ".. code-block:: rst\n\n   .. code-block:: cm\n\n      $\n",
     ".. A comment\n\n   .. code-block:: cm\n\n      $\n",
     "..\n\n   .. code-block:: cm\n\n      1\n      #=> 1\n",
+    ".. highlight:: cm\n\nSo::\n\n   1\n   #=> 1\n\n.. code-block::\n\n   2\n   #=> 2\n",
+    ".. highlight:: cm\n\n.. So::\n\n   $\n\n.. code:: sh\n\n   $\n\n.. math::\n\n   $\n",
+    ".. highlight:: cm\n\n.. highlight:: sh\n\nSo::\n\n   $\n",
     ".. code-block:: cmake\n\n   $\n\n.. code-block:: cm\n",
 ]
 LATEX = [
@@ -57,6 +63,13 @@ LATEX = [
     "\\begin{lstlisting}[language=cm]\n{a}\n#=> {a}\n\\end{lstlisting}\n",
     "\\begin{lstlisting}[caption={A}, % why\n  language = {cm}]\n1\n#=> 1\n\\end{lstlisting}\n",
     "\\begin{lstlisting}\n$\n\\end{lstlisting}\n\\begin{minted}{cmake}\n$\n\\end{minted}\n",
+    "\\begin{minted}\n[frame=lines]\n{cm}\n1\n#=> 1\n\\end{minted}\n",
+    "\\lstset{a={b},\n language=cm}\n\\begin{lstlisting}\n[a]\n#=> [a]\n\\end{lstlisting}\n",
+    "\\lstset{language=cm}\\begin{lstlisting}[language={[x86masm]Assembler}]\n$\n\\end{lstlisting}",
+    "\\lstset{language=cm}\\begin{lstlisting}[style=shell]\n$\n\\end{lstlisting}",
+    "\\lstset{language=cm}\\lstset{language=R}\n\\begin{lstlisting}\n$\n\\end{lstlisting}\n",
+    "\\iffalse\n\\begin{minted}{cm}\n$\n\\end{minted}\n\\fi\n",
+    "\\iffalse\n\\else\n\\let\\ifa\\iffalse\n\\begin{minted}{cm}\n1\n#=> 1\n\\end{minted}\n\\fi\n",
     "% cm: skip\n\\begin{minted}{cm}\n$\n\\end{minted}\n",
     "% \\begin{minted}{cm}\n% $\n\\verb|\\begin{minted}{cm}|\n",
     "\\begin{verbatim}\n\\begin{minted}{cm}\n$\n\\end{minted}\n\\end{verbatim}\n",
@@ -76,6 +89,12 @@ def test_blocks_are_found(tmp_path, name, text, opening, ending):
     assert update_all([path], check=False) == 0
     assert path.read_bytes() == saved(text)
     assert update_all([path], check=True) == 0
+
+
+def test_answers_that_no_block_holds_get_a_note(tmp_path, capsys):
+    (path := tmp_path / "notes.md").write_text("```text\n1\n#=> 2\n```\n")
+    assert update_all([path], check=True) == 0
+    assert "they are not checked" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
