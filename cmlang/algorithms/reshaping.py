@@ -9,7 +9,7 @@ import numpy as np
 from cmlang.algorithms.ancestry import topological_order
 from cmlang.algorithms.arithmetic import without_underflow
 from cmlang.algorithms.conversion import Directed, dag_to_structure, structure_to_dag
-from cmlang.algorithms.networks import as_network, uniform
+from cmlang.algorithms.networks import as_network, impossible_rows, uniform
 from cmlang.errors import Error
 from cmlang.models.base import NumericModel
 from cmlang.models.cells import States, normalised
@@ -31,11 +31,14 @@ def reshaped(original: NumericModel, shape: Directed) -> Network | Composition:
     if not isinstance(original, Network):
         model = as_composition(original)
         kept = dict(zip(model.structure.parts, model.tables, strict=True))
+    on_column = {part.column: table for part, table in kept.items()}
     conditionals = _conditionals(network, structure_to_dag(shape))
-    return Composition(
-        kept[part] if part in kept else _column(part, conditionals, network.states)
-        for part in shape.parts
-    )
+
+    def table_for(part: Part) -> Table:
+        made, old = _column(part, conditionals, network.states), on_column.get(part.column)
+        return old if old is not None and _composes_alike(old, made, part) else made
+
+    return Composition(kept[part] if part in kept else table_for(part) for part in shape.parts)
 
 
 def as_composition(model: NumericModel) -> Composition:
@@ -81,6 +84,15 @@ def _reversed(tail: Table, head: Table) -> tuple[Table, Table]:
         Table.of(tail.variables, posterior, head.states, axes[:-1]),
         Table.of(head.variables, marginal, head.states, given),
     )
+
+
+def _composes_alike(old: Table, made: Table, part: Part) -> bool:
+    """As a marginal of the joint does, so a perfect model stays perfect when its columns move."""
+    shared = natural(part.shared)
+    if old.given or impossible_rows(old, shared).any():
+        return False
+    one, other = (normalised(t.along(shared + natural(part.new)), len(shared)) for t in (old, made))
+    return np.allclose(one, other, rtol=1e-12, atol=0)
 
 
 def _column(part: Part, conditionals: dict[str, Table], states: States) -> Table:

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain, count, islice, pairwise
 from operator import itemgetter
+from unicodedata import normalize
 
 import numpy as np
 
@@ -199,7 +200,7 @@ def _states_among(texts: set[str], name: str) -> tuple[str, ...]:
         raise Error(f"the column of `{spell(name)}` has only missing cells", hint)
     states, spellings = natural(texts), dict[str, str]()
     for state in states:
-        plain = re.sub(r"\A([-+]?[0-9]+)[.,]0+\Z", r"\1", state.casefold())
+        plain = re.sub(r"\A([-+]?[0-9]+)[.,]0+\Z", r"\1", normalize("NFKC", state).casefold())
         if (other := spellings.setdefault(plain, state)) != state:
             both = f"both `{spell_state(other)}` and `{spell_state(state)}`"
             raise Error(f"`{spell(name)}` has {both}, which may be one state or two", hint)

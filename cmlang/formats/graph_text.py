@@ -11,6 +11,7 @@ from cmlang.algorithms.conversion import check_links
 from cmlang.errors import Error, did_you_mean
 from cmlang.formats.parsing import span_of
 from cmlang.models.acyclic import Cycle
+from cmlang.models.attributes import MARK_KEYS
 from cmlang.models.graphs import MARKS, Link, MixedGraph, standard
 from cmlang.models.names import checked_name
 from cmlang.source import Placed
@@ -167,8 +168,8 @@ class Draft:
                 raise Error("a mark goes on a node, not on a link", hint).at(attribute)
 
     def _set(self, owner: tuple[str, ...], setting: Setting) -> None:
-        if len(owner) == 1 and setting.key.text in MARKS:
-            hint = f"write [{setting.key.text}], or leave it out"
+        if len(owner) == 1 and (key := setting.key.text) in MARK_KEYS:
+            hint = f"write [{key if key in MARKS else 'latent'}], or leave it out"
             raise Error("a mark takes no value", hint).at(setting.key)
         self.attributes.setdefault(owner, {})[variable(setting.key)] = setting.text
 

@@ -217,7 +217,9 @@ class Evaluator:
         }
         for index in sorted(beside_comma):
             if kind_of(operands[index]) != "a set" and not _is_one_column(operands[index]):
-                hint = "a column is written <a, b>, `|>` extends a model, and a call is `dsep a, b`"
+                hint = "a column is written <a, b>, and `|>` extends a model"
+                if isinstance(operands[index], str):
+                    hint = "a command takes no brackets, as in `dsep a, b`; a column is <a, b>"
                 message = f"commas join only columns, and this is {kind_of(operands[index])}"
                 raise Error(message, hint).at(node.operands[index])
         if any(isinstance(operand, NumericModel) for operand in operands):

@@ -37,4 +37,6 @@ def syntax_hint(mistake: Mistake) -> str | None:
             name = quoted(f"{word[1]} {found}")
             return f"a name with a space goes in quotes, {name}, and two items need `;` or `,`"
         return "put a comma between two items, and a command in brackets"
+    if before.rstrip().endswith("]") and "CLOSE_BRACE" in mistake.expected and found.isalnum():
+        return 'put `;` between two items; `load "g.dag"` reads dagitty\'s looser form'
     return _FOR_TEXT.get(found)

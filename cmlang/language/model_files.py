@@ -10,6 +10,7 @@ from cmlang.language.session import Outcome, Session
 from cmlang.models.base import Model, NumericModel, enclosed, kind_of
 from cmlang.models.graphs import MixedGraph
 from cmlang.models.names import spell
+from cmlang.models.structure import Structure
 from cmlang.source import Source
 
 if TYPE_CHECKING:
@@ -41,6 +42,8 @@ def write(model: Model) -> str:
     if not isinstance(model, NumericModel):
         return f"{model}\n" if isinstance(model, MixedGraph) else f"use ({model})\n"
     text = model.source(_in_rows)
+    if isinstance(model.structure, Structure) and len(model.structure) == 1 and not model.is_table:
+        text = f"tocomposition {text}"
     return _declarations(model) + (f"{text}\n" if text.startswith("network") else f"use ({text})\n")
 
 

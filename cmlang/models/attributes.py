@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from cmlang.models.graphs import MARKS
 
-MARK_KEYS = (*MARKS, "observed")  # DoWhy writes `observed="no"` for a latent node.
+MARK_KEYS = (*MARKS, "observed", "unobserved")  # DoWhy writes `observed="no"` for a latent node.
 
 _OFF = ("", "0", "0.0", "false", "no", "none", "nan")
 
@@ -12,7 +12,7 @@ _OFF = ("", "0", "0.0", "false", "no", "none", "nan")
 def marks_among(attributes: Mapping[str, object]) -> list[str]:
     marks = [mark for mark in MARKS if _is_on(attributes.get(mark))]
     is_hidden = str(attributes.get("observed")).lower() in ("no", "false")
-    return [*marks, "latent"] if is_hidden else marks
+    return [*marks, "latent"] if is_hidden or _is_on(attributes.get("unobserved")) else marks
 
 
 def _is_on(value: object) -> bool:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from cmlang.errors import Error
 from cmlang.models.base import NumericModel
-from cmlang.models.names import counted, spell
+from cmlang.models.names import counted, refuse_set, spell
 from cmlang.models.report import check_report_size
 from cmlang.models.structure import Structure
 from cmlang.models.table import Table, checked_tables
@@ -21,6 +21,7 @@ class Composition(NumericModel):
     kind = "a compositional model"
 
     def __init__(self, tables: Iterable[Table]) -> None:
+        refuse_set(tables, "the tables of a compositional model")
         states: dict[str, tuple[str, ...]] = {}
         matched = []
         for position, table in enumerate(checked_tables(tables)):

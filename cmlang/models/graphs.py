@@ -1,7 +1,7 @@
 """DAGs, Markov networks and partly directed graphs."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, ClassVar, Self
@@ -16,6 +16,7 @@ from cmlang.models.names import (
     natural,
     natural_key,
     quoted,
+    refuse_set,
     spell,
 )
 
@@ -315,11 +316,18 @@ def show_link(link: Link) -> str:
 def _checked(pairs: Iterable[Pair], symbol: str) -> list[Link]:
     links = []
     for pair in pairs if isinstance(pairs, Iterable) else [pairs]:
-        if not isinstance(pair, tuple | list | frozenset | set) or len(pair) != 2:
-            raise Error(f"a link is a pair of names, and {pair!r} is not")
+        if type(pair) is not tuple or len(pair) != 2:
+            _check_pair(pair, symbol)
         tail, head = pair
         links.append((checked_name(tail), symbol, checked_name(head)))
     return links
+
+
+def _check_pair(pair: object, symbol: str) -> None:
+    if isinstance(pair, str | Mapping) or not isinstance(pair, Collection) or len(pair) != 2:
+        raise Error(f"a link is a pair of names, and {pair!r} is not")
+    if symbol == "->":
+        refuse_set(pair, "the ends of an arrow")
 
 
 def _checked_marks(marks: Marks | None) -> Marks:

@@ -36,6 +36,12 @@ def checked_names(names: object) -> list[str]:
     return list(map(checked_name, names)) if several else [checked_name(names)]  # type: ignore[call-overload]
 
 
+def refuse_set(items: object, what: str) -> None:
+    """Where order matters, a set would give another result with each hash seed."""
+    if isinstance(items, set | frozenset) and len(items) > 1:
+        raise Error(f"{what} have an order, and a set has none", "give a list or a tuple")
+
+
 def hidden_name(number: int) -> str:
     """A name for a node that cmlang adds for its own use."""
     return f"{_HIDDEN}{number}"

@@ -23,7 +23,7 @@ from cmlang.models.cells import (
     spell_state,
     spread,
 )
-from cmlang.models.names import checked_name, checked_names, counted, natural, quoted, spell
+from cmlang.models.names import checked_name, checked_names, counted, quoted, refuse_set, spell
 from cmlang.models.notation import show
 from cmlang.models.report import check_report_size
 from cmlang.models.structure import Structure
@@ -181,8 +181,8 @@ def checked_states(names: Iterable[str], states: object) -> dict[str, tuple[str,
 
 
 def _in_order(names: object) -> tuple[str, ...]:
-    checked = checked_names(names)
-    return tuple(natural(checked) if isinstance(names, set | frozenset) else checked)
+    refuse_set(names, "the variables and the states of a table")
+    return tuple(checked_names(names))
 
 
 def _distinct(names: tuple[str, ...]) -> tuple[str, ...]:

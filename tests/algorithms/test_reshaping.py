@@ -54,6 +54,15 @@ def test_conversions_keep_the_joint():
         assert cmlang.perfect(sequence) == all(marginals)
 
 
+def test_a_perfect_model_without_zeros_keeps_its_tables_when_its_columns_move():
+    for rng in map(Random, SEEDS):
+        structure = random_structure(rng, 5)
+        if all(structure.columns):
+            model = cmlang.perfectize(cmlang.random(structure, seed=1))
+            for moved in [cmlang.reduce(model), *islice(cmlang.members(model), 5)]:
+                assert set(moved.tables) <= set(model.tables) and cmlang.perfect(moved)
+
+
 def test_each_equivalent_shape_carries_the_joint():
     for rng in map(Random, SEEDS):
         model = random_model(rng)

@@ -35,6 +35,12 @@ def test_any_model_comes_back_from_a_cm_file(source):
     assert session.scope.current.model == model and list(session.scope.bindings) == ["main"]
 
 
+def test_a_model_of_one_table_comes_back_as_a_model():
+    model = cmlang.Composition([graph(TABLE)])
+    again = loaded("m.cm", cmlang.export(model, "cm"))
+    assert again == model and cmlang.dsep(again, "A", "b c") is False
+
+
 def test_networks_with_awkward_names_and_states_come_back():
     rng = random.Random(0)
     for seed in range(20):

@@ -89,6 +89,7 @@ def test_a_declared_state_is_never_taken_for_a_missing_cell(fit):
         (CLEAN.replace("wet", "wet\nmm,"), "d.csv:2:1: error: this looks like a row of units"),
         (CLEAN + "Yes,no\n", "both `Yes` and `yes`"),
         ("rain,wet\n1,0\n1.0,1\n", "both `1` and `1.0`"),
+        ("rain,wet\n1,0\n\uff11,1\n", "both `1` and `\uff11`"),
         ("rain,wet\nno,\n", "`wet` has only missing cells"),
         (CLEAN + 'no,"no\n', "never closed"),
     ],

@@ -1,6 +1,7 @@
 import pickle
 import random
 
+import numpy as np
 import pytest
 
 import cmlang
@@ -96,6 +97,26 @@ def test_values_are_immutable_and_can_be_pickled(value):
     with pytest.raises(AttributeError):
         setattr(value, next(iter(vars(value))), None)
     assert pickle.loads(pickle.dumps(value)) == value
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: Dag([{"a", "b"}]),
+        lambda: Pdag([frozenset("ab")]),
+        lambda: cmlang.Table({"a", "b"}, [0.1, 0.2, 0.3, 0.4]),
+        lambda: cmlang.Table("a", [0.2, 0.8], {"a": {"low", "high"}}),
+        lambda: cmlang.Composition({cmlang.Table("a", [0.2, 0.8]), cmlang.Table("a", [1, 0])}),
+    ],
+)
+def test_a_set_is_refused_where_order_matters(make):
+    with pytest.raises(cmlang.Error, match="a set has none"):
+        make()
+
+
+def test_any_two_names_are_a_link():
+    assert Dag(np.array([["a", "b"]])) == Dag([["a", "b"]]) == Dag([("a", "b")])
+    assert Graph([{"a", "b"}]) == Graph([("a", "b")])
 
 
 def test_a_str_is_one_name_and_a_set_one_column():

@@ -95,8 +95,10 @@ def allowed_in(shape: Shape, required: Names, exclude: Variables) -> Names:
     latent, excluded = marked(shape, "latent"), variables_in(shape, exclude)
     for barred, cause in ((latent, "latent"), (excluded, "excluded")):
         if clash := required & barred:
-            message = f"`{spell(first(clash))}` is {cause}, so it cannot be given"
-            raise Error(message, culprit=first(clash))
+            name = first(clash)
+            marks = (mark for mark in ("selected", "adjusted") if name in marked(shape, mark))
+            hint = next((f"its mark `{mark}` counts as giving it" for mark in marks), None)
+            raise Error(f"`{spell(name)}` is {cause}, so it cannot be given", hint, culprit=name)
     return shape.scope - latent - excluded if latent or excluded else shape.scope
 
 
