@@ -4,6 +4,7 @@ import gzip
 import os
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 
@@ -21,6 +22,11 @@ def names(count, letter="v"):
 
 def chain(count):
     return names(count).replace(",", " ->")
+
+
+def grid(side):
+    cells = product(range(side), repeat=2)
+    return "; ".join(f"v{a}_{b} -> {{v{a + 1}_{b}, v{a}_{b + 1}}}" for a, b in cells)
 
 
 CASES = {
@@ -44,6 +50,7 @@ CASES = {
     "characteristic imset": (f"characteristic <{names(99)}>", "5,000,000"),
     "table": (f"random <{names(40)}>", "3 GB"),
     "joint": (f"{chain(40)}; joint (random)", "3 GB"),
+    "marginals": (f"{grid(40)}; marginals (random)", "3 GB"),
     "sample": (f"{chain(40)}; sample 99999999999 in (random)", "3 GB"),
     "picture": (f'{chain(9999)}; draw "g.svg"', "1,200"),
 }

@@ -75,7 +75,8 @@ def marginal_tables(
 ) -> list[Table]:
     """The posterior of each column, from one pass up a junction tree and one down.
 
-    If the tree would not fit in memory, each column is asked about by itself.
+    If the tree would not fit in memory, each column is asked about by itself. The deepest come
+    first, as they are the likeliest to be refused.
     """
     factors, evidence = factors_of(network), evidence or {}
     scopes = [[factors.number[name] for name in column] for column in columns]
@@ -83,7 +84,9 @@ def marginal_tables(
     joins = [s for s in wanted if len(s) > 1 and not set(s).issubset(factors.scopes[max(s)])]
     tree = _tree_for(factors, joins) if len(columns) > _FEW_QUESTIONS else None
     if tree is None:
-        return [posterior(network, column, evidence) for column in progress(columns, "marginals")]
+        places = sorted(range(len(columns)), key=lambda k: -max(scopes[k], default=0))
+        found = {k: posterior(network, columns[k], evidence) for k in progress(places, "marginals")}
+        return [found[k] for k in range(len(columns))]
     observed = factors.observed(evidence)
     sizes = [1 if v in observed else size for v, size in enumerate(factors.sizes)]
     tables = factors.narrowed(observed) + [(s, np.ones([sizes[v] for v in s])) for s in joins]
