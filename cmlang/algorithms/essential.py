@@ -36,7 +36,7 @@ def essential_graph(dag: Dag) -> Pdag:
         for parent in reversible:
             joined[parent].append(node)
     neighbours = {node: frozenset(others) for node, others in joined.items()}
-    return Pdag.from_adjacency(compelled_parents(dag), neighbours, like=dag)
+    return dag.with_edges(compelled_parents(dag), neighbours)
 
 
 @derived

@@ -119,12 +119,12 @@ class MixedGraph(Model):
         spouses: Adjacency,
         marks: Marks | None,
         attributes: Attributes | None,
+        same_nodes: "Dag | None" = None,
     ) -> None:
-        self.scope = frozenset(parents)
+        self.scope = same_nodes.scope if same_nodes else frozenset(parents)
         self.parents = parents
-        joined = dict.fromkeys(parents, NOBODY)
-        joined.update(neighbours)
-        self.neighbours: Adjacency = joined
+        unjoined = same_nodes.neighbours if same_nodes else dict.fromkeys(parents, NOBODY)
+        self.neighbours: Adjacency = {**unjoined, **neighbours} if neighbours else unjoined
         self.spouses = spouses
         kept = {mark: self.scope.intersection(marks.get(mark, ())) for mark in MARKS if marks}
         self.marks: Adjacency = {mark: marked for mark, marked in kept.items() if marked}
@@ -261,10 +261,16 @@ class Dag(MixedGraph):
         self._link(links, checked_names(nodes), _checked_marks(marks), None)
 
     def with_parents(self, parents: Adjacency) -> "Dag":
-        """A copy with other arrows, which are known to make no cycle."""
+        """A copy with other arrows on the same nodes, which are known to make no cycle."""
         dag = Dag.__new__(Dag)
-        dag._hold(parents, {}, self.spouses, self.marks, self.attributes)
+        dag._hold(parents, {}, self.spouses, self.marks, self.attributes, same_nodes=self)
         return dag
+
+    def with_edges(self, parents: Adjacency, neighbours: Adjacency) -> "Pdag":
+        """A copy that keeps only the arrows of `parents`, and has edges for the others."""
+        pdag = Pdag.__new__(Pdag)
+        pdag._hold(parents, neighbours, {}, self.marks, self.attributes, same_nodes=self)
+        return pdag
 
 
 class Graph(MixedGraph):
