@@ -37,6 +37,11 @@ def cut_out(lines: Sequence[str], start: int, contents: Sequence[str], closing: 
     return Block(start, code, margins, closing)
 
 
+def skipped(heading: int) -> Block:
+    """What stands for a block that is marked as not to be run."""
+    return Block(heading, (), ())
+
+
 def is_skipped(lines: Sequence[str], heading: int) -> bool:
     """Whether the comment `cm: skip` comes just before the block that opens at row `heading`."""
     above = (lines[row] for row in reversed(range(heading)) if lines[row].strip(" \t>"))

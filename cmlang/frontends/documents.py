@@ -29,7 +29,6 @@ _FINDERS = {
     **dict.fromkeys((".tex", ".ltx"), ("latex", "latex_blocks")),
 }
 _GENERATED = {"_build", "_site", "_book", "node_modules", "site-packages"}
-_SKIP_MARK = re.compile(r"cm:? skip|eval[:=\s]+false", re.IGNORECASE)
 _BOM = "\ufeff"
 
 
@@ -72,7 +71,7 @@ def _update(path: Path, check: bool, console: Console) -> None:
     text = decode(content, str(path), "utf-8")
     lines = io.StringIO(text.removeprefix(_BOM), newline="").readlines()
     blocks = _blocks(path, [line.rstrip("\r\n") for line in lines])
-    if not blocks and any(map(is_answer, lines)) and not _SKIP_MARK.search(text):
+    if not blocks and any(map(is_answer, lines)):
         note(f"{path} has `{MARK}` lines, but no block that is run, so they are not checked")
     run = Run(blocks, path, Session())
     for failure in run.failures:

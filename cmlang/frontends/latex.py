@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from cmlang.errors import Error
-from cmlang.frontends.blocks import LANGUAGE, Block, at_row, cut_out, is_skipped
+from cmlang.frontends.blocks import LANGUAGE, Block, at_row, cut_out, is_skipped, skipped
 
 _BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+\}"
 _OPTIONS = rf"\[(?:[^\]{{}}]|{_BRACED})*+\]"
@@ -18,7 +18,7 @@ _TOKEN = re.compile(
     r"|(?ms:^[ \t]*\\iffalse\b.*?(?:\\(?:fi|else)\b|\Z))"
     r"|\\(?:verb\*?|lstinline)(?P<mark>[^\w\s{\[]).*?(?P=mark)|\\.|%.*"
 )
-_LANGUAGE_OPTION = re.compile(r"[\[{,]\s*language\s*=\s*\{?\s*([\w+-]*)")
+_LANGUAGE_OPTION = re.compile(r"(?:\A\{|[\[,])\s*language\s*=\s*\{?\s*([\w+-]*)")
 _STYLE_OPTION = re.compile(r"[\[{,]\s*style\s*=")
 _COMMENT = re.compile(r"(?<!\\)%.*")
 
@@ -34,8 +34,13 @@ def latex_blocks(lines: Sequence[str]) -> list[Block]:
         if end < 0:
             raise at_row(Error(f"this has no `{closing}`"), lines, heading)
         row, position = heading + text.count("\n", token.start(), end), end
-        default = _language_in(token["defaults"], default)
-        if re.fullmatch(LANGUAGE, _language_of(token, default)) and not is_skipped(lines, heading):
+        if token["defaults"]:
+            default = _language_in(token["defaults"], default)
+        if not (token["name"] and re.fullmatch(LANGUAGE, _language_of(token, default))):
+            continue
+        if is_skipped(lines, heading):
+            blocks.append(skipped(heading))
+        else:
             if not lines[row].lstrip().startswith(closing):
                 raise at_row(Error(f"`{closing}` must start a line of its own"), lines, row)
             start = heading + _heading_of(token).count("\n") + 1

@@ -10,7 +10,15 @@ from markdown_it.rules_block import StateBlock
 
 from cmlang import limits
 from cmlang.errors import Error
-from cmlang.frontends.blocks import CODE_DIRECTIVES, LANGUAGE, Block, at_row, cut_out, is_skipped
+from cmlang.frontends.blocks import (
+    CODE_DIRECTIVES,
+    LANGUAGE,
+    Block,
+    at_row,
+    cut_out,
+    is_skipped,
+    skipped,
+)
 from cmlang.frontends.restructured import rst_blocks
 
 # After the fence: `cm`, `{cm}`, `{code-block} cm` or `{#name .cm}`, and then anything.
@@ -48,10 +56,12 @@ def _blocks_in(
         body = token.content.split("\n")[:-1]
         directive = _DIRECTIVE.match(info)
         if is_skipped(lines, heading):
-            continue
-        if _OURS.match(info):
+            yield skipped(heading)
+        elif _OURS.match(info):
             block = cut_out(lines, heading + 1, body)
-            if not _SKIP.search(info) and not any(map(_QUARTO_SKIP.fullmatch, block.lines)):
+            if _SKIP.search(info) or any(map(_QUARTO_SKIP.fullmatch, block.lines)):
+                yield skipped(heading)
+            else:
                 options = directive and _MYST_OPTIONS.match(token.content)
                 yield block.part(options[0].count("\n")) if options else block
         elif directive and directive[1] == "eval-rst":

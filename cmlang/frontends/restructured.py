@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from cmlang.frontends.blocks import CODE_DIRECTIVES, LANGUAGE, Block, cut_out, is_skipped
+from cmlang.frontends.blocks import CODE_DIRECTIVES, LANGUAGE, Block, cut_out, is_skipped, skipped
 
 # What may stand before a line's own text: its indent, and the marks of lists and fields.
 _LEAD = re.compile(r"(?:\s*(?:[-*+•]|\(?(?:\d+|#|[A-Za-z])[.)]|:[^:`]+:)(?=\s))*\s*")
@@ -20,14 +20,14 @@ def rst_blocks(lines: Sequence[str]) -> list[Block]:
         directive = _DIRECTIVE.fullmatch(text)
         name, argument = (directive[1].lower(), directive[2] or "") if directive else ("", "")
         default = argument if name == "highlight" else default
-        is_code = name in CODE_DIRECTIVES or not (directive or _COMMENT.fullmatch(text))
-        is_ours = name == "cm" or (is_code and re.fullmatch(LANGUAGE, argument or default))
         if not (name == "cm" or name in _LITERAL if directive else _hides_body(lines, row, text)):
             row += 1
             continue
         end = _end_of_body(lines, row, lead)
-        if is_ours and not is_skipped(lines, row):
-            blocks.append(_content(lines, row, end, is_cm_directive=name == "cm"))
+        is_code = name in CODE_DIRECTIVES or not (directive or _COMMENT.fullmatch(text))
+        if name == "cm" or (is_code and re.fullmatch(LANGUAGE, argument or default)):
+            block = _content(lines, row, end, is_cm_directive=name == "cm")
+            blocks.append(skipped(row) if is_skipped(lines, row) else block)
         row = end
     return blocks
 

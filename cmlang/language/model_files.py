@@ -10,7 +10,6 @@ from cmlang.language.session import Outcome, Session
 from cmlang.models.base import Model, NumericModel, enclosed, kind_of
 from cmlang.models.graphs import MixedGraph
 from cmlang.models.names import spell
-from cmlang.models.structure import Structure
 from cmlang.source import Source
 
 if TYPE_CHECKING:
@@ -41,10 +40,13 @@ def write(model: Model) -> str:
     """Source that makes the model current and binds no name. Only a block does so by itself."""
     if not isinstance(model, NumericModel):
         return f"{model}\n" if isinstance(model, MixedGraph) else f"use ({model})\n"
+    from cmlang.models.composition import Composition
+
     text = model.source(_in_rows)
-    if isinstance(model.structure, Structure) and len(model.structure) == 1 and not model.is_table:
-        text = f"tocomposition {text}"
-    return _declarations(model) + (f"{text}\n" if text.startswith("network") else f"use ({text})\n")
+    if isinstance(model, Composition) and len(model.tables) == 1:
+        text = f"tocomposition {text}"  # Alone, it would load as a table.
+    is_block = isinstance(model.structure, MixedGraph)
+    return _declarations(model) + (f"{text}\n" if is_block else f"use ({text})\n")
 
 
 def _declarations(model: NumericModel) -> str:

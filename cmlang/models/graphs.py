@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from functools import cached_property
 from itertools import chain
+from operator import length_hint
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from cmlang.errors import Error, did_you_mean
@@ -330,7 +331,8 @@ def _checked(pairs: Iterable[Pair], symbol: str) -> list[Link]:
 
 
 def _check_pair(pair: object, symbol: str) -> None:
-    if isinstance(pair, str | Mapping) or not isinstance(pair, Collection) or len(pair) != 2:
+    is_collection = isinstance(pair, Collection) and not isinstance(pair, str | Mapping)
+    if not is_collection or length_hint(pair) != 2:  # `len` fails on an array without axes.
         raise Error(f"a link is a pair of names, and {pair!r} is not")
     if symbol == "->":
         refuse_set(pair, "the ends of an arrow")

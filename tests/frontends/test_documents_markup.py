@@ -64,6 +64,7 @@ LATEX = [
     "\\begin{lstlisting}[caption={A}, % why\n  language = {cm}]\n1\n#=> 1\n\\end{lstlisting}\n",
     "\\begin{lstlisting}\n$\n\\end{lstlisting}\n\\begin{minted}{cmake}\n$\n\\end{minted}\n",
     "\\begin{minted}\n[frame=lines]\n{cm}\n1\n#=> 1\n\\end{minted}\n",
+    "\\begin{lstlisting}[caption={language=R}, language=cm]\n1\n#=> 1\n\\end{lstlisting}\n",
     "\\lstset{a={b},\n language=cm}\n\\begin{lstlisting}\n[a]\n#=> [a]\n\\end{lstlisting}\n",
     "\\lstset{language=cm}\\begin{lstlisting}[language={[x86masm]Assembler}]\n$\n\\end{lstlisting}",
     "\\lstset{language=cm}\\begin{lstlisting}[style=shell]\n$\n\\end{lstlisting}",
@@ -89,6 +90,21 @@ def test_blocks_are_found(tmp_path, name, text, opening, ending):
     assert update_all([path], check=False) == 0
     assert path.read_bytes() == saved(text)
     assert update_all([path], check=True) == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "```{.cm .skip}\n1\n#=> 2\n```\n"),
+        ("a.md", "<!-- cm: skip -->\n```cm\n1\n#=> 2\n```\n"),
+        ("a.rst", ".. cm: skip\n\n.. code:: cm\n\n   1\n   #=> 2\n"),
+        ("a.tex", "% cm:skip\n\\begin{minted}{cm}\n1\n#=> 2\n\\end{minted}\n"),
+    ],
+)
+def test_answers_in_a_marked_block_stay_and_get_no_note(tmp_path, capsys, name, text):
+    (path := tmp_path / name).write_text(text)
+    assert update_all([path], check=False) == 0
+    assert (path.read_text(), capsys.readouterr().err) == (text, "")
 
 
 def test_answers_that_no_block_holds_get_a_note(tmp_path, capsys):

@@ -117,6 +117,8 @@ def test_a_set_is_refused_where_order_matters(make):
 def test_any_two_names_are_a_link():
     assert Dag(np.array([["a", "b"]])) == Dag([["a", "b"]]) == Dag([("a", "b")])
     assert Graph([{"a", "b"}]) == Graph([("a", "b")])
+    with pytest.raises(cmlang.Error, match="a pair of names"):
+        Dag([np.array("a")])
 
 
 def test_a_str_is_one_name_and_a_set_one_column():
